@@ -1,0 +1,29 @@
+"""Social listening on your own machine."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from hubbub.errors import HubbubError
+
+if TYPE_CHECKING:
+    from hubbub.api import evaluate, explain, label, train
+    from hubbub.files import read, write
+
+__all__ = ["HubbubError", "evaluate", "explain", "label", "read", "train", "write"]
+
+# Imported on first use, so that `hubbub --help` does not wait for Polars.
+_HOMES = {
+    "hubbub.api": ("evaluate", "explain", "label", "train"),
+    "hubbub.files": ("read", "write"),
+}
+
+
+def __getattr__(name: str) -> Any:
+    for home, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(home), name)
+    raise AttributeError(f"module 'hubbub' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

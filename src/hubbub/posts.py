@@ -1,0 +1,54 @@
+"""The post table: its column names, their types and their values."""
+
+import polars as pl
+
+SENTIMENTS = ("negative", "neutral", "positive")
+KINDS = ("fact", "opinion")
+PREFERENCES = ("better", "worse", "none")
+UNCLEAR = "unclear"
+AIRLINE_REASONS = (
+    "late",
+    "cancelled",
+    "lost_luggage",
+    "damaged_luggage",
+    "service",
+    "booking",
+    "crew",
+    "bad_flight",
+    "long_lines",
+    UNCLEAR,
+)
+SKIP_CAUSES = ("empty", "deleted", "language")
+PROBABILITIES = tuple(f"p_{sentiment}" for sentiment in SENTIMENTS)
+
+POST_COLUMNS = pl.Schema(
+    {
+        "id": pl.String,
+        "text": pl.String,
+        "created_at": pl.Datetime("us", "UTC"),
+        "author": pl.String,
+        "author_bio": pl.String,
+        "author_followers": pl.Int64,
+        "thread_id": pl.String,
+        "thread_created_at": pl.Datetime("us", "UTC"),
+        "parent_id": pl.String,
+        "is_repost": pl.Boolean,
+        "likes": pl.Int64,
+        "reposts": pl.Int64,
+        "url": pl.String,
+    }
+)
+
+LABEL_COLUMNS = pl.Schema(
+    {
+        "lang": pl.String,
+        "sentiment": pl.String,
+        **dict.fromkeys(PROBABILITIES, pl.Float32),
+        "kind": pl.String,
+        "p_opinion": pl.Float32,
+        "skipped": pl.String,
+    }
+)
+
+# What platforms leave in place of a post that was taken down.
+DELETED_TEXTS = ("[deleted]", "[removed]", "[deleted by user]", "[ Removed by Reddit ]")
