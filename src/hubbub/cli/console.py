@@ -1,0 +1,73 @@
+"""What commands show: results on standard output, everything else on standard error."""
+
+import re
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import polars as pl
+import typer
+
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+
+
+def say(line: str) -> None:
+    """Tell the user about the run, apart from its result."""
+    typer.echo(_printable(line), err=True)
+
+
+def show(table: pl.DataFrame) -> None:
+    """Print a table in aligned columns, numbers to the right."""
+    columns = []
+    for column in table:
+        cells = [_printable(column.name), *map(_cell, column.to_list())]
+        width = max(map(len, cells))
+        align = str.rjust if column.dtype.is_numeric() else str.ljust
+        columns.append([align(cell, width) for cell in cells])
+    for row in zip(*columns, strict=True):
+        typer.echo("  ".join(row).rstrip())
+
+
+@contextmanager
+def progress(doing: str) -> Iterator[Callable[[float, int], None]]:
+    """A progress bar on a terminal. Call what it yields with the share and the posts done."""
+    if not sys.stderr.isatty():
+        yield lambda share, posts: None
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task(doing, total=1)
+        yield lambda share, posts: bar.update(
+            task, completed=share, description=f"{doing}: {posts:,} posts"
+        )
+
+
+def duration(seconds: float) -> str:
+    """A length of time, as roughly as an estimate deserves."""
+    for unit, length in (("hours", 3600), ("minutes", 60), ("seconds", 1)):
+        if seconds >= 1.5 * length:
+            return f"{seconds / length:.0f} {unit}"
+    return "a second"
+
+
+def _cell(value: object) -> str:
+    match value:
+        case None:
+            return ""
+        case bool():
+            return "yes" if value else "no"
+        case int():
+            return f"{value:,}"
+        case float():
+            return f"{value:,.3f}"
+        case list():
+            return _cell(" | ".join(map(str, value)))
+    text = _printable(str(value))
+    return text if len(text) <= 80 else text[:79] + "…"
+
+
+def _printable(text: str) -> str:
+    """Posts and file names must not be able to steer the terminal."""
+    return _CONTROL.sub(" ", text)

@@ -1,0 +1,100 @@
+"""From a command's options to its posts: read, narrowed and labelled, with an account."""
+
+from collections.abc import Collection, Iterator
+from typing import TYPE_CHECKING
+
+import polars as pl
+
+from hubbub import privacy
+from hubbub.cli.console import duration, progress, say
+from hubbub.cli.options import Inputs
+from hubbub.errors import HubbubError
+from hubbub.files import Account, Reader, ReadOptions
+from hubbub.narrowing import Narrowing, Repeats
+
+if TYPE_CHECKING:
+    from hubbub.models import Labeller
+
+_LONG_JOB_SECONDS = 20
+_SECONDS_PER_STEP = 2  # Between moves of the progress bar.
+_FEW_POSTS = 2_000  # No model takes long over these, so they are not worth timing.
+
+
+def load(
+    inputs: Inputs,
+    labeller: "Labeller | None" = None,
+    *,
+    columns: Collection[str] | None = None,
+) -> tuple[pl.DataFrame, Account]:
+    """All of a command's posts, each once, and the account of them, which is also printed.
+
+    With a labeller, labels that the input lacks are added. With `columns`, only those of them
+    that exist are kept, batch by batch, so that memory goes only to what the command needs.
+    """
+    job = Job(inputs)
+    repeats = Repeats()
+    kept = []
+    for posts in job.batches(labeller):
+        repeats.note(posts, source=job.reader.current)
+        names = [name for name in posts.columns if columns is None or name in columns]
+        kept.append(job.private(posts).select(names))
+    posts = pl.concat(kept, how="diagonal_relaxed")
+    posts = job.account.keep(posts, repeats.is_first(), "repeats of another post")
+    job.tell()
+    if posts.is_empty():
+        raise HubbubError("No posts are left to work on. Loosen the options that narrow them.")
+    return posts, job.account
+
+
+class Job:
+    """One pass over a command's posts."""
+
+    def __init__(self, inputs: Inputs) -> None:
+        self.inputs = inputs
+        self.reader = Reader(inputs.paths, **inputs.arguments_for(ReadOptions))
+        self.narrowing = Narrowing(**inputs.arguments_for(Narrowing))
+        self.account = self.reader.account
+
+    def batches(
+        self, labeller: "Labeller | None" = None, *, afresh: bool = False
+    ) -> Iterator[pl.DataFrame]:
+        """The narrowed posts, labelled `afresh` or else only where labels are missing."""
+        step, done = None, 0
+        with progress("Labelling" if labeller else "Reading") as advance:
+            for batch in self.reader:
+                posts = self.narrowing.before_labels(batch, self.account)
+                if labeller and step is None and (afresh or not labeller.reuses(posts)):
+                    step = self._plan(labeller, posts, share_kept=len(posts) / max(len(batch), 1))
+                for piece in list(posts.iter_slices(step or len(posts) or 1)) or [posts]:
+                    if labeller:
+                        piece = labeller(piece) if afresh else labeller.complete(piece)
+                    done += len(piece)
+                    yield self.narrowing.after_labels(piece, self.account)
+                    advance((done + len(batch) - len(posts)) / self.reader.expected_posts, done)
+                done += len(batch) - len(posts)
+
+    def private(self, posts: pl.DataFrame) -> pl.DataFrame:
+        """The posts as they may be written."""
+        return privacy.pseudonymise(posts) if self.inputs.pseudonymise else posts
+
+    def tell(self) -> None:
+        """Print what became of every record."""
+        for line in self.account.lines():
+            say(line)
+
+    def _plan(self, labeller: "Labeller", posts: pl.DataFrame, *, share_kept: float) -> int | None:
+        """Announce a long job, and return how many posts to label between signs of progress."""
+        from hubbub.models import Labeller
+
+        expected = self.reader.expected_posts * share_kept
+        if labeller.name == "fast" or expected <= _FEW_POSTS:
+            return None
+        sample = posts.gather_every(len(posts) // 200 + 1)
+        each = labeller.seconds_per_post(sample)
+        if each * expected >= _LONG_JOB_SECONDS:
+            fast = Labeller("fast").seconds_per_post(posts.head(20_000))
+            say(
+                f"About {expected:,.0f} posts: this will take about {duration(each * expected)}. "
+                f"With --model fast it would take about {duration(fast * expected)}."
+            )
+        return max(_FEW_POSTS, round(_SECONDS_PER_STEP / each))
