@@ -1,0 +1,30 @@
+"""How the kernels are compiled and run."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar, cast
+
+import numba
+import polars as pl
+
+Function = TypeVar("Function", bound=Callable[..., object])
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+def kernel(function: Function) -> Function:
+    """Compile on first use and keep the result on disk. Kernels run without the GIL."""
+    return cast(Function, numba.njit(function, nogil=True, cache=True, error_model="numpy"))
+
+
+def inlined(function: Function) -> Function:
+    """A step of a kernel, compiled as part of it."""
+    return cast(Function, numba.njit(function, forceinline=True, error_model="numpy"))
+
+
+def parallel_map(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+    """`map` on as many threads as Polars uses, so that one setting limits both."""
+    if len(items) < 2:
+        return [function(item) for item in items]
+    with ThreadPoolExecutor(pl.thread_pool_size()) as pool:
+        return list(pool.map(function, items))

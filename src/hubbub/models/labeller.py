@@ -1,0 +1,233 @@
+"""Posts in, the same posts with labels out."""
+
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+import polars as pl
+
+from hubbub.errors import HubbubError
+from hubbub.models import shipped
+from hubbub.models.compiling import parallel_map
+from hubbub.models.fast import fast_model
+from hubbub.models.heads import Prediction
+from hubbub.models.language import identify
+from hubbub.models.mentions import mark_targets
+from hubbub.models.pieces import Floats, Pieces
+from hubbub.models.reasons import EXAMPLE_FILES, ReasonsByExample, read_examples
+from hubbub.models.shipped import ACCURATE, FAST
+from hubbub.posts import DELETED_TEXTS, LABEL_COLUMNS, PROBABILITIES, SENTIMENTS
+
+if TYPE_CHECKING:
+    from hubbub.models.custom import CustomModel
+
+AIRLINE = "airline"
+CHUNK_POSTS = 8192
+_PROBABILITY_COLUMNS = {"sentiment": SENTIMENTS, "kind": ("opinion",)}
+
+
+class Labeller:
+    """A model and the labels asked of it. `model` is "fast", "accurate" or a model's folder."""
+
+    def __init__(
+        self,
+        model: str | Path | None = None,
+        *,
+        reasons: str | Path | None = None,
+        all_posts: bool = False,
+        target: str | None = None,
+        target_column: str | None = None,
+    ) -> None:
+        if all_posts and reasons is None:
+            raise HubbubError("--all-posts gives every post a reason, so add --reasons.")
+        if target is not None and target_column is not None:
+            raise HubbubError("Give --target or --target-column, not both.")
+        self.name = ACCURATE if model is None else str(model)
+        self.custom = None if model in (None, FAST, ACCURATE) else _load_custom(self.name)
+        self._is_chosen = model is not None
+        self._shipped = FAST if model == FAST else ACCURATE
+        self._wants_reasons, self._all_posts = reasons is not None, all_posts
+        self._own_reasons = None if reasons in (None, AIRLINE) else _load_reasons(str(reasons))
+        self._target, self._target_column = target, target_column
+
+    def __call__(self, posts: pl.DataFrame) -> pl.DataFrame:
+        texts = posts["text"]
+        chunks = [texts[at : at + CHUNK_POSTS] for at in range(0, len(texts) or 1, CHUNK_POSTS)]
+        # The transformer keeps every core busy by itself.
+        is_light = self._shipped == FAST and self._own_reasons is None
+        labels = pl.concat((parallel_map if is_light else map)(self._label, chunks))
+        return _attach(posts, labels.with_columns(self._target_sentiment(posts, labels)))
+
+    def reuses(self, posts: pl.DataFrame) -> bool:
+        """Whether `complete` would keep the labels that these posts have."""
+        return not self._is_chosen and set(PROBABILITIES) <= set(posts.columns)
+
+    def complete(self, posts: pl.DataFrame) -> pl.DataFrame:
+        """Posts ready for an analysis: labelled afresh, or with only what they lack added."""
+        if not self.reuses(posts):
+            if self.custom and self.custom.column in LABEL_COLUMNS and not self.custom.head:
+                raise HubbubError(
+                    f"The model in '{self.name}' fills '{self.custom.column}' with its own "
+                    "classes, which analyses cannot use. Train it under another column name."
+                )
+            return self(posts)
+        posts = _restore_labels(posts)
+        if self._wants_reasons:
+            posts = _attach(posts, self._reasons(posts["text"], posts, None).to_frame())
+        return _attach(posts, pl.DataFrame(self._target_sentiment(posts, posts)))
+
+    def predict(self, texts: pl.Series) -> Prediction:
+        """The model's main answer, whatever the language: sentiment, or a user's own classes."""
+        if self.custom:
+            return self.custom.predict(texts)
+        return Prediction.of_head("sentiment", shipped.logits(texts, self._shipped))
+
+    def seconds_per_post(self, sample: pl.DataFrame) -> float:
+        """The pace on this machine, measured on posts like these."""
+        self(sample.head(1))  # Loading the model is paid once.
+        start = time.perf_counter()
+        self(sample)
+        return (time.perf_counter() - start) / max(sample.height, 1)
+
+    def _label(self, texts: pl.Series) -> pl.DataFrame:
+        scores = fast_model().scores(Pieces.of(texts))
+        language = identify(texts, scores)
+        foreign = language["foreign"]
+        skipped = _skip_causes(texts, foreign & (self.custom is None))
+        readable, logits = skipped.is_null(), scores.logits
+        if self._shipped == ACCURATE:
+            logits = logits.copy()
+            logits[readable] = shipped.logits(texts.filter(readable))[:, : logits.shape[1]]
+        labels = pl.DataFrame(
+            _columns("sentiment", Prediction.of_head("sentiment", logits))
+            | _columns("kind", Prediction.of_head("kind", logits))
+        ).select(pl.when(readable & ~foreign).then(pl.all()))
+        if self.custom:
+            labels = _with_custom(labels, self.custom, texts, logits, readable)
+        lang = pl.when(skipped.is_in(["empty", "deleted"])).then(None).otherwise(language["lang"])
+        labels = pl.select(lang=lang.fill_null("und")).with_columns(*labels)
+        if self._wants_reasons:
+            known = labels.with_columns(skipped=skipped)
+            labels = labels.with_columns(self._reasons(texts, known, logits))
+        return labels.with_columns(skipped=skipped)
+
+    def _reasons(self, texts: pl.Series, labels: pl.DataFrame, logits: Floats | None) -> pl.Series:
+        complains = labels["sentiment"].eq_missing("negative")
+        wanted = labels["skipped"].is_null() if self._all_posts else complains
+        if self._own_reasons:
+            found = self._own_reasons(texts.filter(wanted))
+        else:
+            known = logits is not None
+            rows = logits[wanted] if known else shipped.logits(texts.filter(wanted))
+            found = Prediction.of_head("reason", rows).likeliest()
+        return _spread(found, wanted).alias("reason")
+
+    def _target_sentiment(self, posts: pl.DataFrame, labels: pl.DataFrame) -> list[pl.Series]:
+        """Null where the post does not name its target. Only the accurate model has this head."""
+        if self._target_column is not None:
+            if self._target_column not in posts.columns:
+                raise HubbubError(
+                    f"There is no column '{self._target_column}'. "
+                    f"Give --target-column one of: {', '.join(posts.columns)}."
+                )
+            names = posts[self._target_column]
+        elif self._target is not None:
+            names = pl.repeat(self._target, posts.height, eager=True)
+        else:
+            return []
+        marked = mark_targets(posts["text"], names)
+        wanted = marked.is_not_null() & labels["skipped"].is_null()
+        found = Prediction.of_head("target", shipped.logits(marked.filter(wanted))).likeliest()
+        return [_spread(found, wanted).alias("target_sentiment")]
+
+
+def _load_custom(folder: str) -> "CustomModel":
+    from hubbub.models.custom import CustomModel
+
+    return CustomModel.load(Path(folder).expanduser())
+
+
+def _load_reasons(source: str) -> Callable[[pl.Series], pl.Series]:
+    built_in = {file.stem: file for file in sorted(EXAMPLE_FILES.glob("*.toml"))}
+    path = built_in.get(source) or Path(source).expanduser()
+    if path.is_dir():
+        model = _load_custom(source)
+        return lambda texts: model.predict(texts).likeliest()
+    if path.is_file():
+        return ReasonsByExample(read_examples(path))
+    raise HubbubError(
+        f"There is no '{source}'. Give --reasons {', '.join([AIRLINE, *built_in])}, "
+        "a TOML file of examples, or a folder written by `hubbub train`."
+    )
+
+
+def _skip_causes(texts: pl.Series, foreign: pl.Series) -> pl.Series:
+    text = pl.col("text").str.strip_chars()
+    return pl.DataFrame({"text": texts, "foreign": foreign}).select(
+        skipped=pl.when(text.fill_null("") == "")
+        .then(pl.lit("empty"))
+        .when(text.is_in(DELETED_TEXTS))
+        .then(pl.lit("deleted"))
+        .when("foreign")
+        .then(pl.lit("language"))
+    )["skipped"]
+
+
+def _columns(head: str, prediction: Prediction) -> dict[str, pl.Series]:
+    chances = {
+        f"p_{name}": pl.Series(prediction.chance_of(name)) for name in _PROBABILITY_COLUMNS[head]
+    }
+    return {head: prediction.likeliest(), **chances}
+
+
+def _with_custom(
+    labels: pl.DataFrame, model: "CustomModel", texts: pl.Series, logits: Floats, rows: pl.Series
+) -> pl.DataFrame:
+    """Add the model's own column. If it has a shipped head's classes, it replaces that head."""
+    prediction = model.predict(texts.filter(rows), logits[rows])
+    if model.head:
+        columns = _columns(model.head, prediction)
+    else:
+        labels = labels.drop(f"p_{name}" for name in _PROBABILITY_COLUMNS.get(model.column, ()))
+        columns = {f"p_{model.column}": pl.Series(prediction.probabilities.max(axis=1))}
+    columns = {model.column: prediction.likeliest()} | columns
+    return labels.with_columns(**{name: _spread(values, rows) for name, values in columns.items()})
+
+
+def _spread(values: pl.Series, rows: pl.Series) -> pl.Series:
+    """`values` in the rows that are true, and nulls in the others."""
+    return values.clear(len(rows)).scatter(np.flatnonzero(rows), values)
+
+
+def _restore_labels(posts: pl.DataFrame) -> pl.DataFrame:
+    """Give labels that were read from a file their types, and derive those that are missing."""
+    try:
+        posts = posts.with_columns(pl.col(PROBABILITIES).cast(pl.Float32))
+    except pl.exceptions.PolarsError as error:
+        raise HubbubError(
+            f"{', '.join(PROBABILITIES)} must be numbers. Add --model to label the posts afresh."
+        ) from error
+    chances = posts.select(PROBABILITIES).fill_null(0).to_numpy()
+    is_labelled = pl.all_horizontal(pl.col(PROBABILITIES).is_not_null())
+    derived = {
+        "sentiment": pl.when(is_labelled).then(Prediction(SENTIMENTS, chances).likeliest()),
+        "skipped": pl.when(~is_labelled).then(pl.lit("empty")),
+    }
+    return posts.with_columns(
+        (pl.col(name) if name in posts.columns else derived.get(name, pl.lit(None)))
+        .cast(dtype, strict=False)
+        .alias(name)
+        for name, dtype in LABEL_COLUMNS.items()
+    )
+
+
+def _attach(posts: pl.DataFrame, labels: pl.DataFrame) -> pl.DataFrame:
+    """Add the labels. A column of the same name is kept as NAME_input."""
+    for name in labels.columns:
+        kept = name
+        while kept in posts.columns:
+            kept += "_input"
+        posts = posts.rename({name: kept}, strict=False)
+    return posts.with_columns(*labels)
