@@ -48,10 +48,13 @@ class Evidence(NamedTuple):
         counts = sparse.hstack([speller.transform(spelled) for speller in spellers], format="csr")
         return cls(np.hstack([shipped.embed(texts), *views]), counts.astype(np.float32))
 
+    def rows(self, chosen: NDArray[np.bool_]) -> Self:
+        return type(self)(self.dense[chosen], self.counts[chosen])
+
     def matrix(self, buckets: NDArray[np.int32], rarity: Floats) -> sparse.csr_matrix:
         """The dense columns, then tf-idf of the given buckets."""
-        spelling = self.counts[:, buckets].log1p() @ sparse.diags(rarity)
-        spelling = normalize(spelling) * SPELLING_WEIGHT if len(buckets) else spelling
+        spelling = normalize(self.counts[:, buckets].log1p() @ sparse.diags(rarity))
+        spelling *= SPELLING_WEIGHT
         return sparse.hstack([sparse.csr_matrix(self.dense), spelling], format="csr")
 
 
@@ -80,6 +83,9 @@ class CustomModel:
     def head(self) -> str | None:
         """The shipped head that this model stands in for, if it has that head's classes."""
         return next((h for h in ("sentiment", "kind") if set(self.classes) <= set(HEADS[h])), None)
+
+    def __call__(self, texts: pl.Series) -> pl.Series:
+        return self.predict(texts).likeliest()
 
     def margins(self, evidence: Evidence) -> Floats:
         result: Floats = evidence.matrix(self.buckets, self.rarity) @ self.weights + self.bias

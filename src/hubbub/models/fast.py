@@ -50,6 +50,9 @@ class FastModel:
         logits, english, words = _predict(pieces.data, pieces.bounds, self._table, *layers)
         return Scores(combine(pieces, logits), pieces.total(english), pieces.total(words))
 
+    def logits(self, pieces: Pieces) -> Floats:
+        return self.scores(pieces).logits
+
 
 @cache
 def fast_model() -> FastModel:

@@ -132,7 +132,8 @@ def _token_end(text: Characters, start: int) -> int:
     end = start + 1
     if _in_word(text[start]):
         while _in_word(text[end]) or (text[end] & ROLE == APOSTROPHE and _in_word(text[end + 1])):
-            if text[end] & ROLE == UPPER and text[end - 1] & ROLE == LOWER and end - start > 1:
+            after_lower = end - start > 1 and text[end - 1] & ROLE == text[end - 2] & ROLE == LOWER
+            if after_lower and text[end] & ROLE == UPPER:
                 break  # #WorstAirlineEver
             end += 1
     elif text[start] & ROLE == PUNCTUATION:
@@ -170,7 +171,7 @@ def _put_spelling(text: Characters, start: int, end: int, out: Indices, count: i
         flags |= text[at]
     role = text[start] & ROLE
     shouted = end - start > 1 and text[end - 1] & ROLE == UPPER
-    if shouted or flags & _STRETCHED or role == DIGIT:
+    if shouted or flags & _STRETCHED or role in (DIGIT, UPPER):
         shape = role << 2 | shouted << 1 | (flags & _STRETCHED != 0)
         count = _put(out, count, _mix(SHAPE, shape), SHAPE)
     size = _AFFIX_LENGTH if _in_word(text[start]) else 2

@@ -1,8 +1,10 @@
 """A model on disk: a folder of arrays, JSON that states its format, and a card."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from numpy.typing import NDArray
@@ -24,6 +26,27 @@ def save_model(folder: Path, config: Mapping[str, Any], arrays: Arrays) -> None:
     (folder / ARRAYS).write_bytes(save(contiguous))
     text = json.dumps({"format": FORMAT, **config}, indent=2, ensure_ascii=False)
     (folder / CONFIG).write_text(text + "\n", encoding="utf-8")
+
+
+def check_replaceable(folder: Path) -> None:
+    """A model may take the place of an older one or of an empty folder, and of nothing else."""
+    if not folder.exists():
+        return
+    names = {path.name for path in folder.iterdir()} if folder.is_dir() else {folder.name}
+    if names and not {CONFIG, ARRAYS} <= names <= {CONFIG, ARRAYS, CARD}:
+        raise HubbubError(f"'{folder}' exists and is not just a model. Give -o a new folder.")
+
+
+@contextmanager
+def replacing(folder: Path) -> Iterator[Path]:
+    """A draft folder, which takes the place of `folder` only if the block succeeds."""
+    folder = folder.resolve()
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(prefix=".hubbub-", dir=folder.parent) as scratch:
+        yield Path(scratch, "new")
+        if folder.exists():
+            folder.rename(Path(scratch, "old"))
+        Path(scratch, "new").rename(folder)
 
 
 def load_model(folder: Path) -> tuple[dict[str, Any], Arrays]:

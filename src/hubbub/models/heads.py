@@ -38,6 +38,11 @@ class Prediction(NamedTuple):
     def likeliest(self) -> pl.Series:
         return pl.Series(self.classes).gather(self.probabilities.argmax(axis=1))
 
+    def among(self, classes: Sequence[str]) -> Self:
+        """The same prediction with only these classes to choose from."""
+        chances = np.column_stack([self.chance_of(name) for name in classes])
+        return type(self)(classes, chances / chances.sum(axis=1, keepdims=True))
+
     def chance_of(self, name: str) -> Floats:
         if name not in self.classes:
             return np.zeros(len(self.probabilities), np.float32)

@@ -1,18 +1,19 @@
 """Posts in, the same posts with labels out."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 import polars as pl
 
+from hubbub import spellings
 from hubbub.errors import HubbubError
 from hubbub.models import shipped
 from hubbub.models.compiling import parallel_map
 from hubbub.models.fast import fast_model
-from hubbub.models.heads import Prediction
+from hubbub.models.heads import HEADS, Prediction
 from hubbub.models.language import identify
 from hubbub.models.mentions import mark_targets
 from hubbub.models.pieces import Floats, Pieces
@@ -48,7 +49,7 @@ class Labeller:
         self.custom = None if model in (None, FAST, ACCURATE) else _load_custom(self.name)
         self._is_chosen = model is not None
         self._shipped = FAST if model == FAST else ACCURATE
-        self._wants_reasons, self._all_posts = reasons is not None, all_posts
+        self._wants_reasons, self.all_posts = reasons is not None, all_posts
         self._own_reasons = None if reasons in (None, AIRLINE) else _load_reasons(str(reasons))
         self._target, self._target_column = target, target_column
 
@@ -59,6 +60,16 @@ class Labeller:
         is_light = self._shipped == FAST and self._own_reasons is None
         labels = pl.concat((parallel_map if is_light else map)(self._label, chunks))
         return _attach(posts, labels.with_columns(self._target_sentiment(posts, labels)))
+
+    @property
+    def classes(self) -> dict[str, Sequence[str]]:
+        """The classes of each column of labels, those asked for first."""
+        asked: dict[str, Sequence[str]] = {}
+        if self._wants_reasons:
+            asked["reason"] = self._own_reasons.classes if self._own_reasons else HEADS["reason"]
+        if self.custom:
+            asked.setdefault(self.custom.column, HEADS.get(self.custom.head, self.custom.classes))
+        return asked | {head: HEADS[head] for head in _PROBABILITY_COLUMNS if head not in asked}
 
     def reuses(self, posts: pl.DataFrame) -> bool:
         """Whether `complete` would keep the labels that these posts have."""
@@ -115,7 +126,7 @@ class Labeller:
 
     def _reasons(self, texts: pl.Series, labels: pl.DataFrame, logits: Floats | None) -> pl.Series:
         complains = labels["sentiment"].eq_missing("negative")
-        wanted = labels["skipped"].is_null() if self._all_posts else complains
+        wanted = labels["skipped"].is_null() if self.all_posts else complains
         if self._own_reasons:
             found = self._own_reasons(texts.filter(wanted))
         else:
@@ -127,12 +138,7 @@ class Labeller:
     def _target_sentiment(self, posts: pl.DataFrame, labels: pl.DataFrame) -> list[pl.Series]:
         """Null where the post does not name its target. Only the accurate model has this head."""
         if self._target_column is not None:
-            if self._target_column not in posts.columns:
-                raise HubbubError(
-                    f"There is no column '{self._target_column}'. "
-                    f"Give --target-column one of: {', '.join(posts.columns)}."
-                )
-            names = posts[self._target_column]
+            names = spellings.column(posts, self._target_column, "--target-column")
         elif self._target is not None:
             names = pl.repeat(self._target, posts.height, eager=True)
         else:
@@ -149,12 +155,11 @@ def _load_custom(folder: str) -> "CustomModel":
     return CustomModel.load(Path(folder).expanduser())
 
 
-def _load_reasons(source: str) -> Callable[[pl.Series], pl.Series]:
+def _load_reasons(source: str) -> "CustomModel | ReasonsByExample":
     built_in = {file.stem: file for file in sorted(EXAMPLE_FILES.glob("*.toml"))}
     path = built_in.get(source) or Path(source).expanduser()
     if path.is_dir():
-        model = _load_custom(source)
-        return lambda texts: model.predict(texts).likeliest()
+        return _load_custom(source)
     if path.is_file():
         return ReasonsByExample(read_examples(path))
     raise HubbubError(

@@ -11,9 +11,10 @@ ENGLISH, UNDETERMINED = "en", "und"
 
 # Thresholds on the fast pass's evidence for English, chosen on the validation sets.
 PLAINLY_ENGLISH = 1.0
-PLAINLY_FOREIGN = -4.0
+PLAINLY_FOREIGN = -2.5
+FEW_WORDS = 4
 
-_RENAMED = {"iw": "he", "jw": "jv", "zh-Hant": "zh", "un": UNDETERMINED}
+_RENAMED = {"iw": "he", "jw": "jv", "zh-Hant": "zh"}
 
 
 def only_words(texts: pl.Series) -> pl.Series:
@@ -22,17 +23,19 @@ def only_words(texts: pl.Series) -> pl.Series:
     return texts.str.head(1000).str.replace_all(other, " ").str.to_lowercase()
 
 
-def detect(words: str, *, guess: bool = False) -> str:
-    """CLD2's answer as an ISO 639-1 code. Without `guess`, only an answer that it is sure of."""
+def detect(words: str, *, guess: bool = False) -> list[str]:
+    """CLD2's languages as ISO 639-1 codes, likeliest first. Without `guess`, only if it is sure."""
     reliable, _, languages = pycld2.detect(words, isPlainText=True, bestEffort=guess)
-    code: str = _RENAMED.get(languages[0][1], languages[0][1])
-    return code if (reliable or guess) and len(code) == 2 else UNDETERMINED
+    codes = [_RENAMED.get(code, code) for _, code, _, _ in languages if code != "un"]
+    return [code for code in codes if len(code) == 2] if reliable or guess else []
 
 
 def identify(texts: pl.Series, scores: Scores) -> pl.DataFrame:
     """`lang` and `foreign`. A post with no words is `und`, and is not foreign."""
     has_words = scores.words > 0
-    doubtful = np.flatnonzero(has_words & (scores.english < PLAINLY_ENGLISH))
+    # CLD2 finds some language in any two words, so it hears only of short posts that look foreign.
+    bar = np.where(scores.words < FEW_WORDS, PLAINLY_FOREIGN / 2, PLAINLY_ENGLISH)
+    doubtful = np.flatnonzero(has_words & (scores.english < bar))
     found = map(_settle, only_words(texts.gather(doubtful)), scores.english[doubtful].tolist())
     lang = pl.Series("lang", [UNDETERMINED, ENGLISH]).gather(has_words.astype(np.uint32))
     lang = lang.scatter(doubtful, pl.Series(list(found), dtype=pl.String))
@@ -41,7 +44,5 @@ def identify(texts: pl.Series, scores: Scores) -> pl.DataFrame:
 
 def _settle(words: str, english: float) -> str:
     if english > PLAINLY_FOREIGN:
-        return ENGLISH if (code := detect(words)) == UNDETERMINED else code
-    code = detect(words, guess=True)
-    # CLD2 guesses English for much that it cannot place.
-    return UNDETERMINED if code == ENGLISH and detect(words) != ENGLISH else code
+        return next(iter(detect(words)), ENGLISH)
+    return next((code for code in detect(words, guess=True) if code != ENGLISH), UNDETERMINED)

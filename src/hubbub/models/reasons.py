@@ -8,6 +8,7 @@ import polars as pl
 
 from hubbub.errors import HubbubError
 from hubbub.models.algebra import product, unit
+from hubbub.models.heads import Prediction
 from hubbub.models.shipped import embed
 from hubbub.posts import UNCLEAR
 
@@ -22,7 +23,7 @@ class ReasonsByExample:
     """Gives a post the reason whose name and examples are, on average, closest in meaning."""
 
     def __init__(self, examples: dict[str, list[str]]) -> None:
-        self._names = pl.Series([*examples, UNCLEAR])
+        self.classes = [*examples, UNCLEAR]
         centres = [
             embed(pl.Series([name.replace("_", " "), *phrases])).mean(axis=0)
             for name, phrases in examples.items()
@@ -31,8 +32,8 @@ class ReasonsByExample:
 
     def __call__(self, texts: pl.Series) -> pl.Series:
         similarity = product(embed(texts), self._centres)
-        floor = np.full((len(texts), 1), MIN_SIMILARITY)
-        return self._names.gather(np.hstack([similarity, floor]).argmax(axis=1))
+        floor = np.full((len(texts), 1), MIN_SIMILARITY, np.float32)
+        return Prediction(self.classes, np.hstack([similarity, floor])).likeliest()
 
 
 def read_examples(path: Path) -> dict[str, list[str]]:

@@ -11,7 +11,7 @@ FAST, ACCURATE = "fast", "accurate"
 def logits(texts: pl.Series, model: str = ACCURATE) -> Floats:
     """A row of every head's logits for each text, whatever its language."""
     if model == FAST:
-        return fast_model().scores(Pieces.of(texts)).logits
+        return fast_model().logits(Pieces.of(texts))
     from hubbub.models.accurate import accurate_model
 
     return accurate_model().logits(Pieces.of(texts))

@@ -1,0 +1,1 @@
+"""Hubbub's quality and speed, beside its peers'."""

@@ -1,0 +1,1 @@
+"""Rebuild the shipped models from public data."""

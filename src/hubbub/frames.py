@@ -1,0 +1,100 @@
+"""Whatever a Python caller holds as posts, and results in the caller's own kind of frame."""
+
+import sys
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+import polars as pl
+
+from hubbub.errors import HubbubError
+from hubbub.files import as_posts
+
+
+def to_posts(x: Any, **read_options: Any) -> pl.DataFrame:
+    """A post table from a string, a list, or a Polars, pandas or Arrow column or frame."""
+    table = _table(x)
+    return _texts(x).to_frame("text") if table is None else as_posts(table, **read_options)
+
+
+def like(result: pl.DataFrame, x: Any) -> Any:
+    """`result` as the kind of frame that `x` is, or as it stands if `x` is no frame."""
+    if _is(x, "pandas", "DataFrame"):
+        return result.to_pandas()
+    if _is(x, "pyarrow", "Table"):
+        return result.to_arrow()
+    if _is(x, "pyarrow", "RecordBatch"):
+        table = result.to_arrow()
+        return type(x).from_arrays([c.combine_chunks() for c in table.columns], schema=table.schema)
+    return result.lazy() if isinstance(x, pl.LazyFrame) else result
+
+
+def extend(x: Any, add: Callable[[pl.DataFrame], pl.DataFrame], **read_options: Any) -> Any:
+    """Give `x` the columns that `add` gives a post table.
+
+    A pandas frame keeps its index and its own columns, whose types Polars may not have.
+    """
+    if not _is(x, "pandas", "DataFrame"):
+        return like(add(to_posts(x, **read_options)), x)
+    own = _from_pandas(x)
+    columns = []
+    for column in add(as_posts(own, **read_options)):
+        name = column.name
+        if name in own.columns and column.equals(own[name], check_dtypes=True):
+            columns.append(x.iloc[:, own.get_column_index(name)])
+        else:
+            columns.append(column.to_pandas().set_axis(x.index))
+    return sys.modules["pandas"].concat(columns, axis="columns")
+
+
+def _is(x: Any, library: str, *kinds: str) -> bool:
+    """`isinstance`, without importing a library that the caller has not."""
+    module = sys.modules.get(library)
+    return module is not None and isinstance(x, tuple(getattr(module, kind) for kind in kinds))
+
+
+def _table(x: Any) -> pl.DataFrame | None:
+    if isinstance(x, pl.DataFrame | pl.LazyFrame):
+        return x.lazy().collect()
+    if _is(x, "pandas", "DataFrame"):
+        return _from_pandas(x)
+    is_records = isinstance(x, list) and bool(x) and all(isinstance(row, Mapping) for row in x)
+    if _is(x, "pyarrow", "Table", "RecordBatch") or isinstance(x, Mapping) or is_records:
+        return pl.DataFrame(x, strict=False, infer_schema_length=None)
+    return None
+
+
+def _from_pandas(frame: Any) -> pl.DataFrame:
+    if len(set(map(str, frame.columns))) < len(frame.columns):
+        raise HubbubError("The frame has two columns of one name. Rename or drop one of them.")
+    return pl.DataFrame({str(name): _from_pandas_column(column) for name, column in frame.items()})
+
+
+def _from_pandas_column(column: Any) -> pl.Series:
+    import pyarrow
+
+    try:
+        return pl.Series(pyarrow.array(column, from_pandas=True))
+    except (pyarrow.ArrowException, OverflowError, UnicodeError):  # Values of mixed types.
+        return _texts(column.astype(object).where(column.notna(), None).tolist())
+
+
+def _texts(x: Any) -> pl.Series:
+    if isinstance(x, pl.Series) or _is(x, "pyarrow", "Array", "ChunkedArray"):
+        return pl.Series(x).cast(pl.String)
+    if _is(x, "pandas", "Series"):
+        return _from_pandas_column(x).cast(pl.String)
+    if not isinstance(x, Iterable) or isinstance(x, bytes):
+        raise HubbubError(
+            f"Cannot take posts from {type(x).__name__}. Give a string, a list, a column or a "
+            "frame; for a file, use hubbub.read(path)."
+        )
+    values = [x] if isinstance(x, str) else list(x)
+    try:
+        return pl.Series(values, dtype=pl.String)
+    except (TypeError, UnicodeError):
+        return pl.Series([_text(value) for value in values], dtype=pl.String)
+
+
+def _text(value: object) -> str | None:
+    """NaN is how pandas spells null, and half an emoji is what a cut-off post ends with."""
+    return None if value is None or value != value else str(value).encode(errors="ignore").decode()
