@@ -6,13 +6,28 @@ from typing import TYPE_CHECKING, Any
 from hubbub.errors import HubbubError
 
 if TYPE_CHECKING:
+    from hubbub.analyse import report, sample, shares, spikes, themes
     from hubbub.api import evaluate, explain, label, train
     from hubbub.files import read, write
 
-__all__ = ["HubbubError", "evaluate", "explain", "label", "read", "train", "write"]
+__all__ = [
+    "HubbubError",
+    "evaluate",
+    "explain",
+    "label",
+    "read",
+    "report",
+    "sample",
+    "shares",
+    "spikes",
+    "themes",
+    "train",
+    "write",
+]
 
 # Imported on first use, so that `hubbub --help` does not wait for Polars.
 _HOMES = {
+    "hubbub.analyse": ("report", "sample", "shares", "spikes", "themes"),
     "hubbub.api": ("evaluate", "explain", "label", "train"),
     "hubbub.files": ("read", "write"),
 }

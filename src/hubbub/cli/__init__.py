@@ -6,12 +6,21 @@ from typing import Annotated
 
 import typer
 
-from hubbub.cli import label
+from hubbub.cli import demo, evaluate, explain, label, report, sample, shares, themes, train
 from hubbub.cli.options import with_option_groups
 from hubbub.errors import HubbubError
 
 COMMANDS = [
+    demo.demo,
     label.label,
+    report.report,
+    shares.shares,
+    sample.sample,
+    themes.themes,
+    themes.spikes,
+    explain.explain,
+    train.train,
+    evaluate.evaluate,
 ]
 
 app = typer.Typer(

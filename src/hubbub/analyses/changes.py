@@ -1,0 +1,128 @@
+"""What changed: the latest window against the one before, and the story behind each jump."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from hubbub.analyses.noise import bar, latest_move, latest_move_in_counts, standard_error
+from hubbub.analyses.periods import (
+    Windows,
+    ends_of,
+    finer_every,
+    period,
+    readable_every,
+    without_strays,
+)
+from hubbub.analyses.shares import shares
+from hubbub.analyses.spikes import SURPRISE, detect, tally
+from hubbub.analyses.themes import EXAMPLES, OTHER, assign
+from hubbub.posts import SENTIMENTS
+
+_PART_OF_A_JUMP = 0.2  # What a theme must account for, to be named.
+
+
+@dataclass(frozen=True)
+class Change:
+    before: float
+    latest: float
+    move: int  # 1 or -1 beyond noise, and otherwise 0.
+
+
+def compare_latest(posts: pl.DataFrame, windows: Windows) -> dict[str, Change]:
+    """The change in `posts`, and in each sentiment's share if both windows hold any."""
+    table = shares(posts.with_columns(_window=windows.index), by=["_window"])
+    every_window = pl.DataFrame({"_window": range(windows.number)})
+    changes = {}
+    for sentiment in SENTIMENTS:
+        series = every_window.join(
+            table.filter(sentiment=sentiment), on="_window", how="left", maintain_order="left"
+        )
+        share, counts = series["share"].to_numpy(), series["posts"].fill_null(0).to_numpy()
+        changes["posts"] = Change(counts[-2], counts[-1], latest_move_in_counts(counts))
+        if np.isfinite(share[-2:]).all():
+            errors = standard_error(series["low"].to_numpy(), series["high"].to_numpy())
+            move = latest_move(share, errors, tries=2)
+            changes[sentiment] = Change(share[-2], share[-1], move)
+    return changes
+
+
+def spikes(
+    posts: pl.DataFrame,
+    *,
+    every: str | None = None,
+    timezone: str = "UTC",
+    themed: pl.DataFrame | None = None,
+) -> pl.DataFrame:
+    """One row for each jump in negative posts, in order of time, with what lies behind it.
+
+    The columns are `start`, `end`, `posts`, `negative`, `expected`, `share`, `expected_share`,
+    `volume_jump`, `themes` and `examples`. Pass `themed` if `themes.assign` has been run already.
+    """
+    ends_of(posts)  # Refuses posts with no times.
+    timed = without_strays(posts.select("created_at", "sentiment"))
+    themed = assign(posts) if themed is None else themed
+    chosen = every or readable_every(timed)
+    found = _incidents(timed, themed, chosen, timezone)
+    # A sharp hour would be lost in its day.
+    if not every and (finer := finer_every(timed, chosen)):
+        brief = _incidents(timed, themed, finer, timezone)
+        for start, end in found.select("start", "end").rows():
+            brief = brief.filter((pl.col("end") < start) | (pl.col("start") > end))
+        found = pl.concat([found, brief])
+    return found.sort("start")
+
+
+def _incidents(
+    posts: pl.DataFrame, themed: pl.DataFrame, every: str, timezone: str
+) -> pl.DataFrame:
+    """Runs of periods that jumped. One calmer period does not split a run."""
+    counts = tally(posts, every=every, timezone=timezone)
+    # Looking back over many periods at once gives chance many tries.
+    judged = detect(counts, every=every, surprise=max(SURPRISE, bar(len(counts))))
+    jump = pl.col("jump")
+    inside = jump | (jump.shift(1) & jump.shift(-1)).fill_null(False)
+    runs = (
+        judged.with_columns(run=inside.rle_id())
+        .filter(inside)
+        .group_by("run", maintain_order=True)
+        .agg(
+            pl.col("posts", "negative", "expected").sum(),
+            pl.col("volume_jump").any(),
+            start=pl.col("period").first(),
+            last=pl.col("period").last(),
+            expected_share=pl.col("expected_share").dot("posts") / pl.col("posts").sum(),
+        )
+    )
+    themed = themed.with_columns(period(every, timezone))
+    stories = [
+        _behind(themed, pl.col("period").is_between(run["start"], run["last"]), run)
+        for run in runs.iter_rows(named=True)
+    ]
+    return runs.select(
+        "start",
+        pl.col("last").dt.offset_by(every).alias("end"),
+        *("posts", "negative", "expected"),
+        (pl.col("negative") / pl.col("posts")).alias("share"),
+        *("expected_share", "volume_jump"),
+        themes=pl.Series([story[0] for story in stories], dtype=pl.List(pl.String)),
+        examples=pl.Series([story[1] for story in stories], dtype=pl.List(pl.String)),
+    )
+
+
+def _behind(
+    themed: pl.DataFrame, during: pl.Expr, run: dict[str, float]
+) -> tuple[list[str], list[str]]:
+    """The themes that most exceed their ordinary numbers, and typical posts of the first."""
+    ordinary = min(run["expected"], run["expected_share"] * run["posts"]) / run["negative"]
+    then, otherwise = (pl.col("weight").filter(when).sum() for when in (during, ~during))
+    mix = themed.group_by("theme").agg(then=then, otherwise=otherwise)
+    part = {name: (pl.col(name) / pl.col(name).sum()).fill_nan(0) for name in ("then", "otherwise")}
+    names = (
+        mix.with_columns(excess=(part["then"] - ordinary * part["otherwise"]) / (1 - ordinary))
+        .filter(pl.col("excess") >= _PART_OF_A_JUMP, pl.col("theme") != OTHER)
+        .sort("excess", "theme", descending=True)["theme"]
+        .to_list()
+    )
+    behind = themed.filter(during, pl.col("theme") == names[0] if names else True)
+    return names, behind["text"].unique(maintain_order=True).head(EXAMPLES).to_list()

@@ -1,0 +1,80 @@
+"""Draw a random sample for a person to check, and match the filled sheet to its posts again."""
+
+from hashlib import blake2b
+
+import numpy as np
+import polars as pl
+
+from hubbub import spellings
+from hubbub.analyses.columns import labelled_rows, own_column
+from hubbub.errors import HubbubError
+from hubbub.posts import SENTIMENTS
+
+CHECKED, KEY = "checked", "sample_key"
+
+
+def sample(posts: pl.DataFrame, *, n: int = 300, seed: int = 0) -> pl.DataFrame:
+    """`text`, an empty `checked` and a `sample_key`, for `n` posts in random order.
+
+    The model's labels are left off, so that they cannot sway the reader. Any first part of the
+    sheet is itself a random sample, and a larger `n` with the same seed only adds rows.
+    """
+    if n < 1 or seed < 0:
+        raise HubbubError(f"Cannot draw {n} posts with seed {seed}. Try -n 300 --seed 0.")
+    rows = np.random.default_rng(seed).permutation(labelled_rows(posts))[:n]
+    keys = _fingerprints(_identities(posts)[rows])
+    return posts.select("text")[rows].with_columns(
+        pl.lit(None, pl.String).alias(CHECKED), (f"n{len(posts)}-" + keys).alias(KEY)
+    )
+
+
+def attach(posts: pl.DataFrame, sheet: pl.DataFrame, *, column: str = CHECKED) -> pl.DataFrame:
+    """The posts with the filled sheet's answers in `column`. They may have been narrowed since."""
+    if KEY not in sheet.columns:
+        raise HubbubError(f"The sheet has no {KEY} column. Draw it with `hubbub sample`.")
+    parts = pl.col(KEY).str.extract_groups(r"n(?<drawn_from>\d+)-(?<key>\w+)").struct.unnest()
+    answers = sheet.select(parts, answer=true_labels(sheet, column)).drop_nulls()
+    found = _fingerprints(_identities(posts)).replace_strict(
+        dict(answers.select("key", "answer").rows()), default=None, return_dtype=pl.String
+    )
+    # A sample says nothing about posts that had no chance of being in it.
+    if not found.count() or (answers["drawn_from"].cast(pl.Int64) < len(posts)).any():
+        raise HubbubError(
+            "The sheet was drawn from other posts than these. Give the same input and narrowing "
+            "options as you gave `hubbub sample`, or draw a new sheet."
+        )
+    return posts.drop(f"{column}_input", strict=False).with_columns(found.alias(column))
+
+
+def true_labels(posts: pl.DataFrame, checked: str) -> pl.Series:
+    """The checked column as sentiments, however they were typed; null where it is blank."""
+    typed = own_column(posts, checked, "--checked")
+    filled = typed.is_not_null().arg_true()  # A few hundred cells, perhaps among millions.
+    if len(unknown := spellings.unknown(typed[filled], SENTIMENTS)):
+        raise HubbubError(
+            f"The column {checked!r} holds {spellings.listing(unknown)}. Fill it with "
+            f"{', '.join(SENTIMENTS)}, or leave a cell empty."
+        )
+    answers = spellings.respell(typed[filled], SENTIMENTS)
+    labels = answers.clear(len(typed)).scatter(filled, answers)
+    if not labels.count():
+        raise HubbubError(
+            f"The column {checked!r} is empty. Fill it with {', '.join(SENTIMENTS)} for a random "
+            "sample, which `hubbub sample` draws."
+        )
+    return labels
+
+
+def _identities(posts: pl.DataFrame) -> pl.DataFrame:
+    """What tells one post from another: its id, its text, and which copy of those it is."""
+    named = posts.select(
+        "text", id=pl.col("id") if "id" in posts.columns else pl.lit(None, pl.String)
+    )
+    return named.with_columns(copy=pl.int_range(pl.len()).over("id", "text"))
+
+
+def _fingerprints(identities: pl.DataFrame) -> pl.Series:
+    # Polars' own hashes may change between its versions, and a sheet can be kept for long.
+    joined = identities.select(pl.concat_str(pl.all(), separator="|", ignore_nulls=True))
+    data = joined.to_series().cast(pl.Binary)
+    return pl.Series([blake2b(row, digest_size=8).hexdigest() for row in data], dtype=pl.String)

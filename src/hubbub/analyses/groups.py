@@ -1,0 +1,32 @@
+"""Sums and means over groups of posts, each post numbered by its group."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from hubbub.analyses.noise import Floats, Indices
+
+
+@dataclass(frozen=True)
+class Groups:
+    of: Indices
+    number: int
+
+    @cached_property
+    def sizes(self) -> Floats:
+        """Posts in each group, as a column so that it divides a table of sums."""
+        return np.bincount(self.of, minlength=self.number)[:, None].astype(float)
+
+    def among(self, rows: Indices) -> "Groups":
+        return Groups(self.of[rows], self.number)
+
+    def sum(self, values: Floats) -> Floats:
+        return np.column_stack([np.bincount(self.of, column, self.number) for column in values.T])
+
+    def mean(self, values: Floats) -> Floats:
+        """Zero for a group with no posts."""
+        return self.sum(values) / np.maximum(self.sizes, 1)
+
+    def centre(self, values: Floats) -> Floats:
+        return values - self.mean(values)[self.of]

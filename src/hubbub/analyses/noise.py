@@ -1,0 +1,57 @@
+"""Telling a difference from chance."""
+
+from statistics import NormalDist
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Floats = NDArray[np.floating]
+Indices = NDArray[np.integer]
+
+Value = TypeVar("Value", float, Floats)
+
+Z95 = NormalDist().inv_cdf(0.975)
+FALSE_FINDINGS = 0.01
+
+
+def wilson(share: Floats, posts: Floats) -> tuple[Floats, Floats]:
+    """The 95% interval of a share counted among this many posts; 0 to 1 where there are none."""
+    spread = Z95 * np.sqrt(posts * share * (1 - share) + Z95**2 / 4)
+    middle = posts * share + Z95**2 / 2
+    low, high = ((middle + side * spread) / (posts + Z95**2) for side in (-1, 1))
+    return np.clip(low, 0, share), np.clip(high, share, 1)
+
+
+def standard_error(low: Value, high: Value) -> Value:
+    """Of an estimate with this 95% interval."""
+    return (high - low) / (2 * Z95)
+
+
+def bar(tries: int = 1) -> float:
+    """The standard errors that a difference must exceed when it is the largest of `tries`."""
+    return NormalDist().inv_cdf(1 - FALSE_FINDINGS / 2 / max(tries, 1))
+
+
+def latest_move(values: ArrayLike, errors: ArrayLike, *, tries: int = 1) -> int:
+    """1 or -1 if the last value is above or below the one before beyond noise, and otherwise 0.
+
+    Posts come in bursts, so series wobble more than their standard `errors` say. The earlier steps
+    show by how much, and a move has to stand out from them too.
+    """
+    from scipy.stats import t
+
+    variances = np.square(errors)
+    steps = np.diff(values) / np.sqrt(variances[1:] + variances[:-1])
+    latest, earlier = steps[-1], np.abs(steps[:-1][np.isfinite(steps[:-1])])
+    needed = bar(tries)
+    if len(earlier):
+        wobble = np.median(earlier) / NormalDist().inv_cdf(0.75)
+        needed = max(needed, wobble * t.isf(FALSE_FINDINGS / 2 / tries, len(earlier) + 4))
+    return int(np.sign(latest)) if abs(latest) > needed else 0
+
+
+def latest_move_in_counts(counts: ArrayLike, *, tries: int = 1) -> int:
+    # The square root of a count has the same standard error whatever the count.
+    roots = np.sqrt(np.add(counts, 3 / 8))
+    return latest_move(roots, np.full(len(roots), 0.5), tries=tries)

@@ -1,0 +1,69 @@
+"""Ways to turn a model's outputs into shares when nobody has checked any of them.
+
+Each gives every post a vote, split among the sentiments; a group's shares are its mean vote.
+"""
+
+import json
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from hubbub.analyses.groups import Groups
+from hubbub.analyses.noise import Floats
+from hubbub.errors import HubbubError
+
+METHODS = ("count", "average", "adjusted", "em", "damped")
+TUNING_FILE = Path(__file__).with_name("tuning.json")
+_MOST_ROUNDS = 200
+_SETTLED = 1e-4
+
+
+@dataclass(frozen=True)
+class Tuning:
+    """What `python -m benchmarks.shares --tune` measured of the default model on `val` data."""
+
+    method: str
+    prior: list[float]  # The shares under which the probabilities are calibrated.
+    confusion: list[list[float]]  # How the posts of each true sentiment are labelled.
+    damping: float
+
+
+@cache
+def shipped_tuning() -> Tuning:
+    return Tuning(**json.loads(TUNING_FILE.read_text()))
+
+
+def votes(
+    method: str, labels: Floats, probabilities: Floats, groups: Groups, tuning: Tuning
+) -> Floats:
+    """One row for each post. `labels` holds a one in the column of the post's sentiment."""
+    match method:
+        case "count":
+            return labels
+        case "average":
+            return probabilities
+        case "adjusted":
+            return labels @ np.linalg.inv(tuning.confusion)
+        case "em":
+            return _reweighed(probabilities, groups, np.array(tuning.prior), damping=0)
+        case "damped":
+            return _reweighed(probabilities, groups, np.array(tuning.prior), tuning.damping)
+    raise HubbubError(f"There is no method {method!r}. Use --method with {', '.join(METHODS)}.")
+
+
+def _reweighed(probabilities: Floats, groups: Groups, prior: Floats, damping: float) -> Floats:
+    """EM (Saerens et al. 2002): move each group's prior to its mean posterior until it rests.
+
+    A model reads part of a group's mood from its subject, which plain EM then counts a second
+    time. Damping holds that much of the prior in place.
+    """
+    posteriors, shares = probabilities, groups.mean(probabilities)
+    for _ in range(_MOST_ROUNDS):
+        posteriors = probabilities * (damping + (1 - damping) * shares / prior)[groups.of]
+        posteriors /= posteriors.sum(axis=1, keepdims=True)
+        before, shares = shares, groups.mean(posteriors)
+        if np.allclose(before, shares, rtol=0, atol=_SETTLED):
+            break
+    return posteriors

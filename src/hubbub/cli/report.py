@@ -1,0 +1,40 @@
+"""`hubbub report`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from hubbub.cli import totals
+from hubbub.cli.options import Inputs, Model, Reasons
+
+Page = Annotated[Path, Option("--output", "-o", metavar="FILE", help="The page to write.")]
+
+
+def report(
+    inputs: Inputs,
+    output: Page = Path("report.html"),
+    by: totals.By = None,
+    every: totals.Every = None,
+    reasons: Reasons = None,
+    checked: totals.Checked = None,
+    title: Annotated[str | None, Option(metavar="TEXT", help="The page's heading.")] = None,
+    model: Model = None,
+) -> None:
+    """Write one self-contained page: the findings, with charts and the posts behind them."""
+    from hubbub import analyse, privacy
+    from hubbub.cli import outputs
+    from hubbub.cli.console import say
+    from hubbub.web.report import check_name, write_report
+    from hubbub.web.study import Study
+
+    check_name(output)
+    outputs.check(output, inputs)
+    posts, account = totals.load(
+        inputs, model=model, reasons=reasons, by=by or (), every=every, checked=checked
+    )
+    posts, column = analyse.with_checked(posts, checked)
+    posts = privacy.pseudonymise(posts) if inputs.pseudonymise else posts
+    study = Study(posts, by=by or (), every=every, timezone=inputs.timezone, checked=column)
+    write_report(study, output, title=title, model=model, account=account)
+    say(f"Wrote {output}.")

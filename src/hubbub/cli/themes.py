@@ -1,0 +1,65 @@
+"""`hubbub themes` and `hubbub spikes`."""
+
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from typer import Option
+
+from hubbub.cli import totals
+from hubbub.cli.options import Inputs, Model, Output
+
+if TYPE_CHECKING:
+    import polars as pl
+
+
+def themes(
+    inputs: Inputs,
+    output: Output,
+    sentiment: Annotated[
+        Literal["negative", "neutral", "positive"], Option(help="Which opinions to group.")
+    ] = "negative",
+    every: totals.Every = None,
+    model: Model = None,
+) -> None:
+    """Find what people complain about, or praise, with no list of reasons."""
+    from hubbub.analyses import themes as theming
+    from hubbub.analyses.periods import windows_of
+    from hubbub.cli.console import say
+    from hubbub.web.wording import span
+
+    posts = _load(inputs, output, model, every)
+    _deliver(theming.themes(posts, sentiment=sentiment, every=every), output)
+    if windows := windows_of(posts, every):
+        say(
+            f"Growth compares the latest {span(windows.length)} with the {span(windows.length)} before."
+        )
+
+
+def spikes(inputs: Inputs, output: Output, every: totals.Every = None, model: Model = None) -> None:
+    """Find when negative posts jumped beyond noise, and what was behind it."""
+    from hubbub.analyses import changes
+    from hubbub.cli.console import say
+
+    posts = _load(inputs, output, model, every)
+    table = changes.spikes(posts, every=every, timezone=inputs.timezone)
+    if table.is_empty():
+        say("No period stands out from the noise.")
+    if output.path or len(table):
+        _deliver(table, output)
+
+
+def _load(inputs: Inputs, output: Output, model: str | None, every: str | None) -> "pl.DataFrame":
+    from hubbub import privacy
+    from hubbub.cli import outputs
+
+    outputs.check(output, inputs)
+    posts, _ = totals.load(inputs, model=model, every=every)
+    return privacy.pseudonymise(posts) if inputs.pseudonymise else posts
+
+
+def _deliver(table: "pl.DataFrame", output: Output) -> None:
+    from hubbub import analyse
+    from hubbub.cli import outputs
+
+    if output.path is None:
+        table = table.drop(column.name for column in table if not column.count())
+    outputs.deliver(analyse.masked(table), output)

@@ -1,0 +1,58 @@
+"""Fill a template to make one page that needs no other file and no network."""
+
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from hubbub.posts import SENTIMENTS
+from hubbub.web import charts, wording
+
+_FILTERS = (
+    "date",
+    "moment",
+    "name",
+    "number",
+    "percent",
+    "period_name",
+    "plural",
+    "reason_name",
+    "shorten",
+    "span",
+)
+
+
+def render(template: str, **values: Any) -> str:
+    """Every value is escaped unless it is `Markup`."""
+    return _environment().get_template(template).render(values)
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("hubbub.web"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {name: getattr(wording, name) for name in _FILTERS}
+    environment.globals |= {
+        "SENTIMENTS": SENTIMENTS,
+        "COLOURS": charts.COLOURS,
+        "static": _static,
+        "plotly": _plotly,
+    }
+    return environment
+
+
+def _static(name: str) -> Markup:
+    return Markup(files("hubbub.web").joinpath("static", name).read_text(encoding="utf-8"))
+
+
+def _plotly() -> Markup:
+    from plotly.offline import get_plotlyjs
+
+    return Markup(get_plotlyjs())

@@ -1,0 +1,88 @@
+"""The report: one page that an analyst can send on as it is."""
+
+from dataclasses import replace
+from importlib import metadata
+from pathlib import Path
+
+import polars as pl
+
+from hubbub import files
+from hubbub.analyses.periods import ends_of, period
+from hubbub.analyses.shares import basis
+from hubbub.errors import HubbubError
+from hubbub.web import charts, findings
+from hubbub.web.page import render
+from hubbub.web.quotes import Quoter
+from hubbub.web.study import Study
+from hubbub.web.wording import reason_name
+
+TITLE = "What people are saying"
+_REST = "All others"
+
+
+def check_name(path: Path) -> None:
+    if path.suffix.lower() not in (".html", ".htm"):
+        raise HubbubError(f"A report is a web page, so {path} will not do. Try -o report.html.")
+
+
+def write_report(
+    study: Study,
+    path: Path,
+    *,
+    title: str | None = None,
+    notice: str | None = None,
+    model: str | Path | None = None,
+    account: files.Account | None = None,
+) -> None:
+    """`model` marks the words in quoted posts, and `notice` is shown above everything else."""
+    check_name(path)
+    has_labels = len(study.labelled) > 0
+    page = render(
+        "report.html",
+        study=study,
+        title=title or TITLE,
+        notice=notice,
+        findings=findings.findings(study) if has_labels else [],
+        sentences=findings,
+        quoter=Quoter(study.labelled, model=model),
+        charts=_charts(study) if has_labels and study.every else {},
+        reason_colours=_reason_colours(study),
+        basis=basis(study.posts, checked=study.checked) if has_labels else [],
+        account=_without_folders(account).lines() if account else [],
+        version=metadata.version("hubbub"),
+    )
+    with files.atomic(path) as draft:
+        draft.write_text(page, encoding="utf-8")
+
+
+def _charts(study: Study) -> dict[str, charts.Figure]:
+    every = str(study.every)
+    figures = {
+        "shares": charts.share_chart(study.over_time, every=every, jumps=study.jumps),
+        "volume": charts.volume_chart(study.over_time, every=every, jumps=study.jumps),
+    }
+    if colours := _reason_colours(study):
+        leading = study.reasons[: len(charts.PALETTE) - 1]
+        names = {row["reason"]: reason_name(row["reason"]) for row in leading}
+        counts = (
+            study.with_reasons.filter(pl.col("created_at").is_between(*ends_of(study.timed)))
+            .group_by(
+                period(every, study.timezone), pl.col("reason").replace_strict(names, default=_REST)
+            )
+            .len("count")
+            .sort("period")
+        )
+        figures["reasons"] = charts.count_chart(counts, "reason", colours, every=every)
+    return figures
+
+
+def _reason_colours(study: Study) -> dict[str, str]:
+    *bright, grey = charts.PALETTE
+    names = (reason_name(row["reason"]) for row in study.reasons)
+    rest = {_REST: grey} if len(study.reasons) > len(bright) else {}
+    return dict(zip(names, bright, strict=False)) | rest
+
+
+def _without_folders(account: files.Account) -> files.Account:
+    """A path can name its owner, or a client."""
+    return replace(account, files=[replace(f, name=Path(f.name).name) for f in account.files])

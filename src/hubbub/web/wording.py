@@ -1,0 +1,75 @@
+"""Numbers, times and names as a reader would say them."""
+
+from datetime import datetime, timedelta
+
+import polars as pl
+
+from hubbub import privacy
+from hubbub.analyses.periods import DAY, HOUR, length_of
+
+LONGEST_NAME = 60
+
+
+def percent(share: float | None) -> str:
+    if share is None:
+        return "–"
+    # Rounding must not turn a few into none, or most into all.
+    if 0.0005 < share < 0.005 or 0.995 < share < 0.9995:
+        return f"{share:.1%}"
+    return f"{share:.0%}"
+
+
+def number(count: float) -> str:
+    return f"{count:,.0f}"
+
+
+def plural(count: float, noun: str) -> str:
+    return f"{number(count)} {noun}{'' if round(count) == 1 else 's'}"
+
+
+def span(length: timedelta) -> str:
+    """ "7 days", "24 hours" or "60 minutes": always a plural, to follow "the last"."""
+    for unit, size in (("days", DAY), ("hours", HOUR), ("minutes", HOUR / 60)):
+        if length >= 2 * size and not length % size:
+            return f"{length // size} {unit}"
+    return f"{length.total_seconds():.0f} seconds"
+
+
+def period_name(every: str) -> str:
+    names = {"1m": "minute", "1h": "hour", "1d": "day", "1w": "week", "1mo": "month"}
+    return (names | {"1q": "quarter", "1y": "year"}).get(every) or span(length_of(every))
+
+
+def date(time: datetime) -> str:
+    return f"{time.day} {time:%b %Y}"
+
+
+def moment(time: datetime) -> str:
+    return f"{date(time)}, {time:%H:%M}"
+
+
+def stretch(start: datetime, end: datetime) -> str:
+    """ "on Wed 25 Mar" or "from Wed 25 Mar to Thu 26 Mar"; `end` itself is not included."""
+    last = end - timedelta(seconds=1)
+    first_day, last_day = (f"{time:%a} {time.day} {time:%b %Y}" for time in (start, last))
+    if (start.hour, start.minute, end.hour, end.minute) == (0, 0, 0, 0):
+        return f"on {first_day}" if first_day == last_day else f"from {first_day} to {last_day}"
+    if first_day == last_day:
+        return f"on {first_day}, {start:%H:%M} to {end:%H:%M}"
+    return f"from {first_day}, {start:%H:%M} to {last_day}, {end:%H:%M}"
+
+
+def name(value: object) -> str:
+    """A group's value as a label. It is the user's text, so it is masked and kept short."""
+    if value is None or not str(value).strip():
+        return "(blank)"
+    return shorten(pl.select(privacy.mask(pl.lit(str(value)))).item(), LONGEST_NAME)
+
+
+def reason_name(value: str) -> str:
+    label = name(value).replace("_", " ")
+    return label[0].upper() + label[1:]
+
+
+def shorten(text: str, longest: int) -> str:
+    return text if len(text) <= longest else text[: longest - 1].rstrip() + "…"
