@@ -2,10 +2,11 @@
 
 import math
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 _PHRASES_IN_A_NAME = 3
+_PHRASE_WORTH = 2.5  # A phrase says more than a word.
 _FILLER_WORDS = """
     a about actually after again all already also always am amp an and another any anyone anything
     are as at back be because been before being but by can could did do does doing done dont down
@@ -21,62 +22,74 @@ _FILLER_WORDS = """
 _FILLER = frozenset(_FILLER_WORDS.split())
 # Filler that still belongs to a phrase at its start or end: "on hold", "can't log in".
 _OPENERS = frozenset(["on", "no", "not", "never", "can't", "won't", "keeps"])
-_CLOSERS = frozenset(["in", "out", "up", "down", "off"])
+_CLOSED = re.compile(r"\w (?:out|up|down|off)$|\b(?:log|sign|check)\w* in$")
 _CLAUSE = re.compile(r"(?:[^\W\d_]|[' -])+")
 _WORD = re.compile(r"[^\W\d_]+(?:['-][^\W\d_]+)*")
+_ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|e|s)\b")
 
 
 def name_groups(groups: Sequence[Sequence[str]]) -> list[str]:
-    """A different name for each group of texts, such as "On hold, phone, call"."""
-    counts = [Counter(phrase for text in texts for phrase in _phrases(text)) for texts in groups]
+    """A different name for each group of texts, such as "On hold, call, hung up"."""
+    spellings = [_spellings(texts) for texts in groups]
+    counts = [Counter({stem: seen.total() for stem, seen in group.items()}) for group in spellings]
     overall, total = sum(counts, Counter[str]()), sum(map(len, groups))
     names: list[str] = []
-    for texts, inside in zip(groups, counts, strict=True):
+    for texts, inside, spelled in zip(groups, counts, spellings, strict=True):
         scores = {}
-        for phrase, count in inside.items():
+        for stem, count in inside.items():
             here = count / len(texts)
-            elsewhere = (overall[phrase] - count + 0.5) / (total - len(texts) + 50)
-            # A phrase says more than a word, but only if more than one post uses it.
-            if count > 1 and here > elsewhere:
-                scores[phrase] = here * math.log(here / elsewhere) * (2.5 if " " in phrase else 1)
-        name = ", ".join(_best_distinct(scores)).capitalize() or "Mixed"
+            elsewhere = (overall[stem] - count + 0.5) / (total - len(texts) + 50)
+            if count >= min(2, len(texts)) and here > elsewhere:
+                phrase = spelled[stem].most_common(1)[0][0]
+                worth = _PHRASE_WORTH if " " in phrase else 1
+                scores[phrase] = worth * here**1.5 * math.log(here / elsewhere)
+        name = ", ".join(_best_distinct(scores)) or "mixed"
+        name = name[0].upper() + name[1:] if name.split()[0].islower() else name
         names.append(f"{name} ({len(names) + 1})" if name in names else name)
     return names
 
 
-def _phrases(text: str) -> set[str]:
-    return {" ".join(words) for words in _runs(text) if _reads_well(words)}
+def _spellings(texts: Sequence[str]) -> dict[str, Counter[str]]:
+    """For the stem of each phrase, how many texts spell it in each way."""
+    found: dict[str, Counter[str]] = defaultdict(Counter)
+    for text in texts:
+        for stem, phrase in {_stem(phrase): phrase for phrase in _phrases(text)}.items():
+            found[stem][phrase] += 1
+    return found
 
 
-def _runs(text: str) -> Iterator[list[str]]:
-    for clause in _CLAUSE.findall(text.lower().replace("’", "'")):
-        words = _WORD.findall(clause)
-        for length in (1, 2, 3):
-            yield from (words[at : at + length] for at in range(len(words) - length + 1))
-
-
-def _reads_well(words: list[str]) -> bool:
-    first, last = words[0], words[-1]
-    return (
-        any(map(_has_meaning, words))
-        and (_has_meaning(first) or first in _OPENERS)
-        and (_has_meaning(last) or last in _CLOSERS)
-    )
+def _phrases(text: str) -> Iterator[str]:
+    """Runs of up to three words that read well alone."""
+    for clause in _CLAUSE.findall(text.replace("’", "'")):
+        words = _WORD.findall(clause.lower() if text.isupper() else clause)
+        if words and words[0].istitle():  # Only capitals that belong to the word are kept.
+            words[0] = words[0].lower()
+        meant = [_has_meaning(word) for word in words]
+        for first, word in enumerate(words):
+            if meant[first] or word.lower() in _OPENERS:
+                for last in range(first, min(first + 3, len(words))):
+                    phrase = " ".join(words[first : last + 1])
+                    if meant[last] or (any(meant[first:last]) and _CLOSED.search(phrase)):
+                        yield phrase
 
 
 def _has_meaning(word: str) -> bool:
-    return len(word) > 1 and word not in _FILLER and "'" not in word
+    return len(word) > 1 and word.lower() not in _FILLER and "'" not in word
+
+
+def _stem(phrase: str) -> str:
+    return _ENDING.sub("", phrase.lower())
 
 
 def _best_distinct(scores: dict[str, float]) -> list[str]:
-    """The best phrases, passing over any that repeat a word: "bag" makes "bags" idle."""
+    """The best phrases, passing over any that repeats a word of a better one."""
     chosen: list[str] = []
-    used: list[str] = []
+    used: set[str] = set()
     for phrase in sorted(scores, key=lambda phrase: (-scores[phrase], -len(phrase), phrase)):
-        stems = [word[:5] for word in phrase.split() if _has_meaning(word)]
-        if not any(a.startswith(b) or b.startswith(a) for a in stems for b in used):
+        stems = {_stem(word) for word in phrase.split() if _has_meaning(word)}
+        if not stems & used:
             chosen.append(phrase)
-            used += stems
+            used |= stems
         if len(chosen) == _PHRASES_IN_A_NAME:
             break
     return chosen

@@ -62,15 +62,15 @@ def period(every: str, timezone: str) -> pl.Expr:
 
 def calendar(posts: pl.DataFrame, every: str, timezone: str) -> pl.DataFrame:
     """Every period from the first post's to the last post's, the empty ones too."""
+    length = length_of(every)
     first, last = ends_of(posts)
-    if (last - first) / length_of(every) > MOST_PERIODS:
+    if (last - first) / length > MOST_PERIODS:
         raise HubbubError(
             f"{first:%Y-%m-%d} to {last:%Y-%m-%d} is over {MOST_PERIODS:,} periods of {every}. "
             "Use a longer --every, or --since and --until."
         )
     # Half steps land in every period, even one shortened by February or a change of clocks.
-    step = length_of(every) / 2
-    ticks = pl.datetime_range(first, last, step, eager=True).append(pl.Series([last]))
+    ticks = pl.datetime_range(first, last, length / 2, eager=True).append(pl.Series([last]))
     return ticks.to_frame("created_at").select(period(every, timezone).unique().sort())
 
 

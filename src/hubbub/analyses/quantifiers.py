@@ -22,7 +22,7 @@ _SETTLED = 1e-4
 
 @dataclass(frozen=True)
 class Tuning:
-    """What `python -m benchmarks.shares --tune` measured of the default model on `val` data."""
+    """What `python -m benchmarks.quantifying` measured of the default model on `val` data."""
 
     method: str
     prior: list[float]  # The shares under which the probabilities are calibrated.

@@ -19,7 +19,7 @@ EXAMPLES = 3
 _LEAST_FIT = 0.1
 _LEAST_SHARE = 0.005
 # Who is addressed must not decide the theme, and no address or masked detail may name one.
-_NOT_SUBJECT = rf"{LINK}|[\w.+-]*@[\w.@-]+|\[[a-z ]+\]|^RT\b|&\w+;"
+_NOT_GIST = rf"{LINK}|[\w.+-]*@[\w.@-]+|\[[a-z ]+\]|^RT\b|&\w+;"
 
 
 def themes(
@@ -47,12 +47,12 @@ def assign(
         raise HubbubError(f"{sentiment!r} is no sentiment. Choose from {', '.join(SENTIMENTS)}.")
     opinions = posts.filter(pl.col("sentiment") == sentiment, pl.col("kind").ne_missing("fact"))
     chosen = _sample(opinions, most).with_columns(
-        subject=pl.col("text").str.replace_all(_NOT_SUBJECT, " ").str.strip_chars(" :\n")
+        _gist=pl.col("text").str.replace_all(_NOT_GIST, " ").str.strip_chars(" :\n")
     )
     # Sorted and distinct, so that neither the file's order nor a much reposted text sways it.
-    found = _themes_of(chosen["subject"].unique().sort())
-    themed = chosen.drop("theme", "fit", strict=False).join(found, on="subject")
-    return themed.sort("fit", "text", descending=True).drop("subject", "fit")
+    found = _themes_of(chosen["_gist"].unique().sort())
+    themed = chosen.drop("theme", "fit", strict=False).join(found, on="_gist")
+    return themed.sort("fit", "text", descending=True).drop("_gist", "fit")
 
 
 def summarise(themed: pl.DataFrame, windows: Windows | None) -> pl.DataFrame:
@@ -77,16 +77,21 @@ def _sample(posts: pl.DataFrame, most: int) -> pl.DataFrame:
     return posts[np.append(top, drawn)].with_columns(weight=weights)
 
 
-def _themes_of(subjects: pl.Series) -> pl.DataFrame:
-    if len(subjects) < FEWEST_POSTS:
-        return subjects.clear().to_frame().with_columns(theme=pl.lit(OTHER), fit=0.0)
-    clusters, fit = cluster(embed(subjects))
-    found = subjects.to_frame().with_columns(cluster=clusters, fit=fit)
+def _themes_of(gists: pl.Series) -> pl.DataFrame:
+    if len(gists) < FEWEST_POSTS:
+        return gists.clear().to_frame().with_columns(theme=pl.lit(OTHER), fit=0.0)
+    found = gists.to_frame().with_columns(**cluster(embed(gists))._asdict())
     belongs = (pl.col("fit") >= _LEAST_FIT) & (
         pl.len().over("cluster") >= max(3, _LEAST_SHARE * len(found))
     )
     found = found.with_columns(pl.when(belongs).then("cluster"))
-    members = found.drop_nulls("cluster").group_by("cluster").agg("subject").sort("cluster")
-    names = dict(zip(members["cluster"], name_groups(members["subject"].to_list()), strict=True))
+    members = (
+        found.drop_nulls("cluster")
+        .unique("family", keep="first", maintain_order=True)
+        .group_by("cluster")
+        .agg("_gist")
+        .sort("cluster")
+    )
+    names = dict(zip(members["cluster"], name_groups(members["_gist"].to_list()), strict=True))
     theme = pl.col("cluster").replace_strict(names, default=OTHER, return_dtype=pl.String)
-    return found.select("subject", "fit", theme=theme)
+    return found.select("_gist", "fit", theme=theme)

@@ -29,9 +29,7 @@ def themes(
     posts = _load(inputs, output, model, every)
     _deliver(theming.themes(posts, sentiment=sentiment, every=every), output)
     if windows := windows_of(posts, every):
-        say(
-            f"Growth compares the latest {span(windows.length)} with the {span(windows.length)} before."
-        )
+        say(f"Growth compares the last {span(windows.length)} with as long before.")
 
 
 def spikes(inputs: Inputs, output: Output, every: totals.Every = None, model: Model = None) -> None:

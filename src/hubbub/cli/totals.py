@@ -63,7 +63,5 @@ def load(
         posts = two_models.complete(posts, reasons=reasons, rough=rough)
         posts = Narrowing(kind=inputs.kind).after_labels(posts, account)
     if skipped := posts["sentiment"].null_count():
-        say(
-            f"{skipped:,} of {len(posts):,} posts have no label: empty, deleted or in another language."
-        )
+        say(f"Skipped {skipped:,} of {len(posts):,}: empty, deleted or in another language.")
     return posts, account

@@ -1,0 +1,79 @@
+"""The commands that give totals, run as a user runs them."""
+
+import openpyxl
+import polars as pl
+import pytest
+from typer.testing import CliRunner
+
+import hubbub
+from hubbub.cli import app
+from hubbub.demo import made_up_posts
+from tests.made_up import guessed, month_with_lost_bags
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return lambda line: CliRunner().invoke(app, line.split(), catch_exceptions=False).output
+
+
+def test_shares_says_what_its_intervals_do_not_cover(run):
+    guessed(90).with_columns(brand=pl.int_range(90) % 2).write_csv("posts.csv")
+    said = run("shares posts.csv --by brand -o shares.csv")
+    assert "do not cover the model's bias" in said
+    assert "hubbub sample" in said
+    assert pl.read_csv("shares.csv")["count"].sum() == 90
+
+
+@pytest.mark.parametrize("way", ["--checked check.xlsx", "check.xlsx --checked checked"])
+def test_a_filled_sheet_goes_straight_back_in(run, way):
+    posts = guessed(2_000, bias=(0, 0, 6)).with_columns(text="=" + pl.col("text"))
+    truth = dict(posts.select("text", "truth").rows())
+    posts.drop("truth").write_parquet("posts.parquet")
+    run("sample posts.parquet -n 300 -o check.xlsx")
+
+    book = openpyxl.load_workbook("check.xlsx")
+    (drop_down,) = book.active.data_validations.dataValidation
+    assert (str(drop_down.sqref), drop_down.formula1) == ("B2:B301", '"negative,neutral,positive"')
+    for text, checked, _ in book.active.iter_rows(min_row=2, max_row=251):
+        assert text.data_type == "s"
+        checked.value = truth[text.value].title()
+    book.save("check.xlsx")
+
+    assert "250 checked posts" in run(f"shares posts.parquet {way} -o shares.csv")
+    positive = pl.read_csv("shares.csv").row(2, named=True)
+    assert positive["posts"] == 2_000
+    assert positive["low"] < (posts["truth"] == "positive").mean() < positive["high"]
+    assert positive["high"] < positive["count"] / 2_000
+
+
+def test_themes_and_spikes_write_tables_with_masked_examples(run):
+    month_with_lost_bags().with_columns(pl.col("text") + " ann@example.com").write_csv("posts.csv")
+    for command in ("themes", "spikes"):
+        assert "uggage" in run(f"{command} posts.csv")
+        run(f"{command} posts.csv -o found.csv")
+        examples = pl.read_csv("found.csv")["examples"][0]
+        assert "luggage" in examples
+        assert "example.com" not in examples
+
+
+def test_the_report_accounts_for_what_was_read_without_naming_folders(run, tmp_path):
+    (tmp_path / "client").mkdir()
+    pl.DataFrame({"text": ["I love it", "[deleted]"]}).write_csv("client/posts.csv")
+    run("report client/posts.csv")
+    page = (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert "Read 2 posts from posts.csv" in page
+    assert "Skipped 1: deleted" in page
+
+
+def test_a_report_is_not_written_under_a_tables_name(run):
+    with pytest.raises(hubbub.HubbubError, match="web page"):
+        run("report posts.csv -o report.csv")
+
+
+def test_the_demo_says_it_is_made_up_and_finds_the_planted_incident(run, tmp_path):
+    run("demo --no-open")
+    page = (tmp_path / "hubbub-demo.html").read_text(encoding="utf-8")
+    assert "are made up" in page
+    assert "jumped from Wed 25 Mar 2026" in page
+    assert made_up_posts().equals(made_up_posts())
