@@ -23,9 +23,13 @@ def test_a_real_rise_is_a_change():
     assert [found[what].move for what in ("negative", "neutral", "posts")] == [1, -1, 0]
 
 
+def test_one_past_incident_does_not_hide_the_next():
+    assert weeks([0.3, 0.45, 0.3, 0.45])["negative"].move == 1
+
+
 def test_the_same_rise_is_noise_among_few_posts_or_in_a_restless_series():
     assert weeks([0.3, 0.3, 0.45], size=40)["negative"].move == 0
-    assert weeks([0.3, 0.45, 0.28, 0.43, 0.3, 0.45])["negative"].move == 0
+    assert weeks([0.3, 0.45, 0.28, 0.43, 0.3, 0.44, 0.3, 0.45])["negative"].move == 0
 
 
 def test_chance_is_seldom_called_a_change():

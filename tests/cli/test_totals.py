@@ -75,5 +75,5 @@ def test_the_demo_says_it_is_made_up_and_finds_the_planted_incident(run, tmp_pat
     run("demo --no-open")
     page = (tmp_path / "hubbub-demo.html").read_text(encoding="utf-8")
     assert "are made up" in page
-    assert "jumped from Wed 25 Mar 2026" in page
+    assert "jumped from Wed 25 Mar" in page
     assert made_up_posts().equals(made_up_posts())

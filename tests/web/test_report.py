@@ -43,7 +43,7 @@ def test_the_findings_make_nothing_of_noise():
         created_at=pl.Series(spread(600, days=28)), brand=pl.int_range(600) % 9
     )
     assert [finding.headline for finding in findings(Study(posts, by=["brand"]))][1:3] == [
-        "The negative share shows no clear change in the last 7 days.",
+        "The negative share did not clearly change in the last 7 days.",
         "No brand is clearly more negative than another.",
     ]
 

@@ -1,6 +1,8 @@
 """What changed: the latest window against the one before, and the story behind each jump."""
 
 from dataclasses import dataclass
+from datetime import UTC
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -10,16 +12,15 @@ from hubbub.analyses.periods import (
     Windows,
     ends_of,
     finer_every,
-    period,
     readable_every,
     without_strays,
 )
 from hubbub.analyses.shares import shares
 from hubbub.analyses.spikes import SURPRISE, detect, tally
-from hubbub.analyses.themes import EXAMPLES, OTHER, assign
+from hubbub.analyses.themes import OTHER, TYPICAL, assign
 from hubbub.posts import SENTIMENTS
 
-_PART_OF_A_JUMP = 0.2  # What a theme must account for, to be named.
+_ONE = pl.lit(1.0)
 
 
 @dataclass(frozen=True)
@@ -61,21 +62,22 @@ def spikes(
     """
     ends_of(posts)  # Refuses posts with no times.
     timed = without_strays(posts.select("created_at", "sentiment"))
-    themed = assign(posts) if themed is None else themed
     chosen = every or readable_every(timed)
-    found = _incidents(timed, themed, chosen, timezone)
+    found = _incidents(timed, chosen, timezone)
     # A sharp hour would be lost in its day.
     if not every and (finer := finer_every(timed, chosen)):
-        brief = _incidents(timed, themed, finer, timezone)
+        brief = _incidents(timed, finer, timezone)
         for start, end in found.select("start", "end").rows():
             brief = brief.filter((pl.col("end") < start) | (pl.col("start") > end))
         found = pl.concat([found, brief])
-    return found.sort("start")
+    if themed is None and len(found):
+        themed = assign(posts)
+    stories = [_story(themed, jump) for jump in found.to_dicts() if themed is not None]
+    schema = dict.fromkeys(("themes", "examples"), pl.List(pl.String))
+    return found.hstack(pl.DataFrame(stories, schema, orient="row")).sort("start")
 
 
-def _incidents(
-    posts: pl.DataFrame, themed: pl.DataFrame, every: str, timezone: str
-) -> pl.DataFrame:
+def _incidents(posts: pl.DataFrame, every: str, timezone: str) -> pl.DataFrame:
     """Runs of periods that jumped. One calmer period does not split a run."""
     counts = tally(posts, every=every, timezone=timezone)
     # Looking back over many periods at once gives chance many tries.
@@ -94,35 +96,48 @@ def _incidents(
             expected_share=pl.col("expected_share").dot("posts") / pl.col("posts").sum(),
         )
     )
-    themed = themed.with_columns(period(every, timezone))
-    stories = [
-        _behind(themed, pl.col("period").is_between(run["start"], run["last"]), run)
-        for run in runs.iter_rows(named=True)
-    ]
     return runs.select(
         "start",
         pl.col("last").dt.offset_by(every).alias("end"),
         *("posts", "negative", "expected"),
         (pl.col("negative") / pl.col("posts")).alias("share"),
         *("expected_share", "volume_jump"),
-        themes=pl.Series([story[0] for story in stories], dtype=pl.List(pl.String)),
-        examples=pl.Series([story[1] for story in stories], dtype=pl.List(pl.String)),
     )
 
 
-def _behind(
-    themed: pl.DataFrame, during: pl.Expr, run: dict[str, float]
-) -> tuple[list[str], list[str]]:
-    """The themes that most exceed their ordinary numbers, and typical posts of the first."""
-    ordinary = min(run["expected"], run["expected_share"] * run["posts"]) / run["negative"]
-    then, otherwise = (pl.col("weight").filter(when).sum() for when in (during, ~during))
-    mix = themed.group_by("theme").agg(then=then, otherwise=otherwise)
-    part = {name: (pl.col(name) / pl.col(name).sum()).fill_nan(0) for name in ("then", "otherwise")}
-    names = (
-        mix.with_columns(excess=(part["then"] - ordinary * part["otherwise"]) / (1 - ordinary))
-        .filter(pl.col("excess") >= _PART_OF_A_JUMP, pl.col("theme") != OTHER)
-        .sort("excess", "theme", descending=True)["theme"]
+def _story(themed: pl.DataFrame, jump: dict[str, Any]) -> tuple[list[str], list[str]]:
+    """The themes behind a jump, and typical posts of the first."""
+    names = [
+        name for name in behind(jump, themed, "theme", weight=pl.col("weight")) if name != OTHER
+    ]
+    posts = themed.filter(_during(jump), pl.col("theme") == names[0] if names else True)
+    return names, posts.select(TYPICAL)["text"].to_list()
+
+
+def behind(
+    jump: dict[str, Any],
+    negative: pl.DataFrame,
+    column: str,
+    *,
+    weight: pl.Expr = _ONE,
+    least: float = 0.2,
+) -> list[Any]:
+    """The values of a column that each account for at `least` this part of a jump, most first."""
+    ordinary = min(jump["expected"], jump["expected_share"] * jump["posts"]) / jump["negative"]
+    mix = negative.select(
+        value=column, then=weight * _during(jump), otherwise=weight * ~_during(jump)
+    )
+    then, otherwise = ((pl.col(name) / pl.sum(name)).fill_nan(0) for name in ("then", "otherwise"))
+    return (
+        mix.group_by("value")
+        .sum()
+        .with_columns(excess=(then - ordinary * otherwise) / (1 - ordinary))
+        .filter(pl.col("excess") >= least)
+        .sort("excess", "value", descending=True)["value"]
         .to_list()
     )
-    behind = themed.filter(during, pl.col("theme") == names[0] if names else True)
-    return names, behind["text"].unique(maintain_order=True).head(EXAMPLES).to_list()
+
+
+def _during(jump: dict[str, Any]) -> pl.Expr:
+    start, end = (jump[edge].astimezone(UTC) for edge in ("start", "end"))
+    return pl.col("created_at").is_between(start, end, closed="left")

@@ -78,7 +78,7 @@ def _has_meaning(word: str) -> bool:
 
 
 def _stem(phrase: str) -> str:
-    return _ENDING.sub("", phrase.lower())
+    return re.sub(r"(\w)\1\b", r"\1", _ENDING.sub("", phrase.lower()))
 
 
 def _best_distinct(scores: dict[str, float]) -> list[str]:

@@ -13,6 +13,7 @@ Value = TypeVar("Value", float, Floats)
 
 Z95 = NormalDist().inv_cdf(0.975)
 FALSE_FINDINGS = 0.01
+_ORDINARY_STEP = NormalDist().inv_cdf(0.75)  # The median size of a step by chance alone.
 
 
 def wilson(share: Floats, posts: Floats) -> tuple[Floats, Floats]:
@@ -39,16 +40,12 @@ def latest_move(values: ArrayLike, errors: ArrayLike, *, tries: int = 1) -> int:
     Posts come in bursts, so series wobble more than their standard `errors` say. The earlier steps
     show by how much, and a move has to stand out from them too.
     """
-    from scipy.stats import t
-
     variances = np.square(errors)
     steps = np.diff(values) / np.sqrt(variances[1:] + variances[:-1])
-    latest, earlier = steps[-1], np.abs(steps[:-1][np.isfinite(steps[:-1])])
-    needed = bar(tries)
-    if len(earlier):
-        wobble = np.median(earlier) / NormalDist().inv_cdf(0.75)
-        needed = max(needed, wobble * t.isf(FALSE_FINDINGS / 2 / tries, len(earlier) + 4))
-    return int(np.sign(latest)) if abs(latest) > needed else 0
+    # One past incident makes two large steps, which a few imagined ordinary ones outvote.
+    earlier = np.append(np.abs(steps[:-1]), [_ORDINARY_STEP] * 3)
+    wobble = max(float(np.nanmedian(earlier)) / _ORDINARY_STEP, 1)
+    return int(np.sign(steps[-1])) if abs(steps[-1]) > wobble * bar(tries) else 0
 
 
 def latest_move_in_counts(counts: ArrayLike, *, tries: int = 1) -> int:

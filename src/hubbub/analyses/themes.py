@@ -15,7 +15,8 @@ from hubbub.posts import SENTIMENTS
 OTHER = "Other"
 FEWEST_POSTS = 10
 MOST_POSTS = 10_000
-EXAMPLES = 3
+# Of posts as `assign` orders them: the most typical, with no near copies.
+TYPICAL = pl.col("text").filter(pl.col("family").is_first_distinct()).head(3)
 _LEAST_FIT = 0.1
 _LEAST_SHARE = 0.005
 # Who is addressed must not decide the theme, and no address or masked detail may name one.
@@ -38,7 +39,7 @@ def themes(
 def assign(
     posts: pl.DataFrame, *, sentiment: str = "negative", most: int = MOST_POSTS
 ) -> pl.DataFrame:
-    """The opinions of that sentiment, most typical first, with `theme` and `weight`.
+    """The opinions of that sentiment, most typical first, with `theme`, `family` and `weight`.
 
     Of more than `most` a sample is returned, each row standing for `weight` posts. With too
     few to group, no row is.
@@ -51,14 +52,12 @@ def assign(
     )
     # Sorted and distinct, so that neither the file's order nor a much reposted text sways it.
     found = _themes_of(chosen["_gist"].unique().sort())
-    themed = chosen.drop("theme", "fit", strict=False).join(found, on="_gist")
+    themed = chosen.drop("theme", "fit", "family", strict=False).join(found, on="_gist")
     return themed.sort("fit", "text", descending=True).drop("_gist", "fit")
 
 
 def summarise(themed: pl.DataFrame, windows: Windows | None) -> pl.DataFrame:
-    examples = themed.group_by("theme").agg(
-        examples=pl.col("text").unique(maintain_order=True).head(EXAMPLES)
-    )
+    examples = themed.group_by("theme").agg(examples=TYPICAL)
     table = rank(themed, "theme", windows, weight="weight")
     table = table.join(examples, on="theme", maintain_order="left")
     return table.sort(pl.col("theme") == OTHER, maintain_order=True)
@@ -79,19 +78,13 @@ def _sample(posts: pl.DataFrame, most: int) -> pl.DataFrame:
 
 def _themes_of(gists: pl.Series) -> pl.DataFrame:
     if len(gists) < FEWEST_POSTS:
-        return gists.clear().to_frame().with_columns(theme=pl.lit(OTHER), fit=0.0)
+        return gists.clear().to_frame().with_columns(fit=0.0, family=0, theme=pl.lit(OTHER))
     found = gists.to_frame().with_columns(**cluster(embed(gists))._asdict())
     belongs = (pl.col("fit") >= _LEAST_FIT) & (
         pl.len().over("cluster") >= max(3, _LEAST_SHARE * len(found))
     )
     found = found.with_columns(pl.when(belongs).then("cluster"))
-    members = (
-        found.drop_nulls("cluster")
-        .unique("family", keep="first", maintain_order=True)
-        .group_by("cluster")
-        .agg("_gist")
-        .sort("cluster")
-    )
+    members = found.drop_nulls("cluster").group_by("cluster").agg("_gist").sort("cluster")
     names = dict(zip(members["cluster"], name_groups(members["_gist"].to_list()), strict=True))
     theme = pl.col("cluster").replace_strict(names, default=OTHER, return_dtype=pl.String)
-    return found.select("_gist", "fit", theme=theme)
+    return found.select("_gist", "fit", "family", theme=theme)

@@ -55,9 +55,14 @@ def _load(inputs: Inputs, output: Output, model: str | None, every: str | None) 
 
 
 def _deliver(table: "pl.DataFrame", output: Output) -> None:
+    import polars as pl
+
     from hubbub import analyse
     from hubbub.cli import outputs
 
+    table = analyse.masked(table)
     if output.path is None:
         table = table.drop(column.name for column in table if not column.count())
-    outputs.deliver(analyse.masked(table), output)
+    elif output.path.suffix.lower() not in (".parquet", ".jsonl"):
+        table = table.with_columns(pl.col(pl.List(pl.String)).list.join("\n"))
+    outputs.deliver(table, output)

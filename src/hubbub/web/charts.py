@@ -9,7 +9,7 @@ import polars as pl
 
 from hubbub.analyses.periods import DAY, length_of
 from hubbub.posts import SENTIMENTS
-from hubbub.web.wording import percent
+from hubbub.web.wording import interval, percent
 
 Figure = dict[str, Any]
 
@@ -17,6 +17,11 @@ COLOURS = {"negative": "#d6455d", "neutral": "#b4bac4", "positive": "#16968a"}
 PALETTE = ("#3d5a98", "#e9a23b", "#16968a", "#d6455d", "#8e6bbf", "#6bb3dd", "#c9cdd4")
 _INK, _GRID = "#5d6573", "#eceef1"
 _MOST_MARKERS = 45
+_MILLISECONDS_A_DAY = 86_400_000
+_DATE_TICKS = [
+    {"dtickrange": [None, _MILLISECONDS_A_DAY - 1], "value": "%H:%M\n%-d %b"},
+    {"dtickrange": [_MILLISECONDS_A_DAY, 27 * _MILLISECONDS_A_DAY], "value": "%-d %b"},
+]
 
 
 def share_chart(
@@ -27,8 +32,10 @@ def share_chart(
     for sentiment in ("positive", "negative"):
         rows, colour = table.filter(sentiment=sentiment), COLOURS[sentiment]
         notes = [
-            f"{percent(row['share'])} ({percent(row['low'])} to {percent(row['high'])}); "
+            f"{percent(row['share'])} ({interval(row)}); "
             f"counted {row['count']:,} of {row['posts']:,}"
+            if row["posts"]
+            else ""
             for row in rows.to_dicts()
         ]
         line = {
@@ -111,7 +118,13 @@ def _figure(
         }
         for jump in jumps
     ]
-    axis = {"fixedrange": True, "automargin": True, "gridcolor": _GRID, "zerolinecolor": _GRID}
+    axis = {
+        "fixedrange": True,
+        "automargin": True,
+        "gridcolor": _GRID,
+        "zerolinecolor": _GRID,
+        "ticklabelstandoff": 5,
+    }
     hover = "%a %-d %b %Y" + (", %H:%M" if length < DAY else "")
     return {
         "data": traces,
@@ -126,7 +139,13 @@ def _figure(
             "barmode": "stack",
             "shapes": shading,
             "xaxis": axis
-            | {"type": "date", "showgrid": False, "hoverformat": hover, "tickangle": 0},
+            | {
+                "type": "date",
+                "showgrid": False,
+                "hoverformat": hover,
+                "tickangle": 0,
+                "tickformatstops": _DATE_TICKS,
+            },
             "yaxis": axis | {"rangemode": "tozero", "nticks": 6} | y_axis,
         },
     }

@@ -31,15 +31,16 @@ def jump_headline(jump: Row) -> str:
     return f"{what} jumped {stretch(jump['start'], jump['end'])}."
 
 
-def jump_detail(jump: Row) -> str:
+def jump_detail(jump: Row, study: Study) -> str:
     if jump["volume_jump"]:
         size = f"There were {number(jump['negative'])} where about {number(jump['expected'])}"
-        size += " would be usual."
     else:
         size = f"It was {percent(jump['share'])} where about {percent(jump['expected_share'])}"
-        size += " would be usual."
-    quoted = " and ".join(f"“{theme}”" for theme in jump["themes"][:2])
-    return f"{size} Behind it: {quoted}." if quoted else size
+    groups = "".join(
+        f" Most of the rise is in {name(value)}." for value in study.group_behind(jump)[:1]
+    )
+    themes = " and ".join(f"“{theme}”" for theme in jump["themes"][:2])
+    return f"{size} would be usual.{groups}" + (f" Behind it: {themes}." if themes else "")
 
 
 def _mood(study: Study) -> Iterator[Finding]:
@@ -54,8 +55,9 @@ def _mood(study: Study) -> Iterator[Finding]:
     yield Finding(
         f"{percent(negative['share'])} of posts are negative and "
         f"{percent(positive['share'])} positive.",
-        f"The other {percent(neutral['share'])} are neutral.",
-        "posts",
+        f"The other {percent(neutral['share'])} are neutral. These are a model's estimates, "
+        + ("corrected by checked posts." if study.checked else "not checked by hand."),
+        "about",
     )
 
 
@@ -66,18 +68,18 @@ def _latest(study: Study) -> Iterator[Finding]:
     detail = (
         f"It is {percent(change.latest)}, against {percent(change.before)} in the {length} before"
     )
-    detail += "." if change.move else ", which is within the noise."
+    detail += "." if change.move else ", which is within the usual noise."
     if volume.move:
         detail += f" Posts went from {number(volume.before)} to {number(volume.latest)}."
     verb, tone = {1: ("rose", "negative"), -1: ("fell", "positive")}.get(
-        change.move, ("shows no clear change", "neutral")
+        change.move, ("did not clearly change", "neutral")
     )
     yield Finding(f"The negative share {verb} in the last {length}.", detail, "changes", tone)
 
 
 def _jumps(study: Study) -> Iterator[Finding]:
     for jump in study.jumps[:_JUMPS_TOLD]:
-        yield Finding(jump_headline(jump), jump_detail(jump), "changes", "negative")
+        yield Finding(jump_headline(jump), jump_detail(jump, study), "changes", "negative")
 
 
 def _groups(study: Study) -> Iterator[Finding]:

@@ -12,6 +12,7 @@ from hubbub.web import charts, wording
 
 _FILTERS = (
     "date",
+    "interval",
     "moment",
     "name",
     "number",

@@ -101,6 +101,16 @@ class Study:
         )
         return found.sort(pl.col("expected") - pl.col("negative"), "start").to_dicts()
 
+    def group_behind(self, jump: Row) -> list[str | None]:
+        """The one group that accounts for nearly all of a jump, for each column that has one."""
+        negative = self.timed.filter(pl.col("sentiment") == "negative")
+        return [
+            value
+            for grouping in self.groupings
+            if grouping.number > 1
+            for value in changes.behind(jump, negative, grouping.column, least=0.75)[:1]
+        ]
+
     @cached_property
     def groupings(self) -> list[Grouping]:
         return [self._grouping(title, column) for title, column in self._by.items()]

@@ -1,5 +1,6 @@
 """Numbers, times and names as a reader would say them."""
 
+from collections.abc import Mapping
 from datetime import datetime, timedelta
 
 import polars as pl
@@ -19,6 +20,10 @@ def percent(share: float | None) -> str:
     return f"{share:.0%}"
 
 
+def interval(row: Mapping[str, float]) -> str:
+    return f"{percent(row['low']).removesuffix('%')}–{percent(row['high'])}"
+
+
 def number(count: float) -> str:
     return f"{count:,.0f}"
 
@@ -28,7 +33,7 @@ def plural(count: float, noun: str) -> str:
 
 
 def span(length: timedelta) -> str:
-    """ "7 days", "24 hours" or "60 minutes": always a plural, to follow "the last"."""
+    """Always a plural, such as 24 hours or 7 days, so that it can follow "the last"."""
     for unit, size in (("days", DAY), ("hours", HOUR), ("minutes", HOUR / 60)):
         if length >= 2 * size and not length % size:
             return f"{length // size} {unit}"
@@ -49,14 +54,16 @@ def moment(time: datetime) -> str:
 
 
 def stretch(start: datetime, end: datetime) -> str:
-    """ "on Wed 25 Mar" or "from Wed 25 Mar to Thu 26 Mar"; `end` itself is not included."""
+    """When something happened, as "on …" or "from … to …". `end` itself is not included."""
     last = end - timedelta(seconds=1)
-    first_day, last_day = (f"{time:%a} {time.day} {time:%b %Y}" for time in (start, last))
-    if (start.hour, start.minute, end.hour, end.minute) == (0, 0, 0, 0):
-        return f"on {first_day}" if first_day == last_day else f"from {first_day} to {last_day}"
+    first_day, last_day = (f"{time:%a} {date(time)}" for time in (start, last))
+    whole_days = (start.hour, start.minute, end.hour, end.minute) == (0, 0, 0, 0)
+    since, until = (
+        ("", "") if whole_days else (f", {start:%H:%M}", f", {end:%H:%M}".replace("00:00", "24:00"))
+    )
     if first_day == last_day:
-        return f"on {first_day}, {start:%H:%M} to {end:%H:%M}"
-    return f"from {first_day}, {start:%H:%M} to {last_day}, {end:%H:%M}"
+        return f"on {first_day}{since}{until.replace(',', ' to')}"
+    return f"from {first_day.removesuffix(f' {last.year}')}{since} to {last_day}{until}"
 
 
 def name(value: object) -> str:
