@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from hubbub.models.features import AFFIX, FOREIGN_WORD, NAME, WORD
+from hubbub.models.features import AFFIX, FAMILIES, FOREIGN_WORD, NAME, WORD
 from hubbub.models.language import ENGLISH, detect, only_words
 from recipes.corpus import Corpus
 
@@ -38,5 +38,5 @@ def evidence(english: np.ndarray, foreign: np.ndarray, families: np.ndarray) -> 
     weights = np.zeros(len(families))
     for family, trust in TRUST.items():
         weights[families == family] = trust * log_odds[families == family]
-        weights[family] = UNKNOWN.get(family, 0)
+        weights[family - FAMILIES] = UNKNOWN.get(family, 0)
     return weights

@@ -10,7 +10,7 @@ from torch import nn
 
 from hubbub.models.alphabet import build_alphabet
 from hubbub.models.compiling import kernel
-from hubbub.models.fast import EVIDENCE_STEP, HIDDEN, OUTPUTS, WIDTH, build_table, pool, to_rows
+from hubbub.models.fast import EVIDENCE_STEP, HIDDEN, OUTPUTS, WIDTH, build_table, pool, row_of
 from hubbub.models.features import FAMILIES, extract_all
 from hubbub.models.heads import COLUMNS, POST_HEADS
 from hubbub.models.pieces import Pieces
@@ -63,8 +63,14 @@ def choose_vocabulary(features: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         .sort("count", descending=True, maintain_order=True)
         .head(VOCABULARY)
     )
-    families = np.concatenate([np.arange(FAMILIES), hashes["family"]])
+    families = np.concatenate([hashes["family"], np.arange(FAMILIES)])
     return hashes["feature"].to_numpy().astype(np.uint32), families
+
+
+@kernel
+def to_rows(features: np.ndarray, table: np.ndarray, known: int) -> None:
+    for index, feature in enumerate(features):
+        features[index] = row_of(feature, table, known)
 
 
 @kernel
@@ -150,7 +156,7 @@ def train(examples: pl.DataFrame) -> dict[str, np.ndarray]:
     alphabet = build_alphabet()
     bags = Bags.of(examples["text"], alphabet)
     hashes, families = choose_vocabulary(bags.features)
-    to_rows(build_table(hashes), bags.features, len(bags.features))
+    to_rows(bags.features, build_table(hashes), len(hashes))
     vectors, layers = fit(bags, examples, len(families))
 
     step = np.quantile(np.abs(vectors), 0.99999, axis=0).clip(1e-8) / 127

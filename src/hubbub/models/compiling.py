@@ -18,8 +18,8 @@ def kernel(function: Function) -> Function:
 
 
 def inlined(function: Function) -> Function:
-    """A step of a kernel, compiled as part of it."""
-    return cast(Function, numba.njit(function, forceinline=True, error_model="numpy"))
+    """Part of a kernel, compiled in line. It cannot allocate, so it counts no references."""
+    return cast(Function, numba.njit(function, forceinline=True, _nrt=False, error_model="numpy"))
 
 
 def parallel_map(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:

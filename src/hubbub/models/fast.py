@@ -29,6 +29,8 @@ Sums = NDArray[np.int32]
 WIDTH = 32  # A feature's last number is its evidence that the text is English.
 HIDDEN = 64
 OUTPUTS = 16
+_BUCKET_BITS, _ROW_BITS = 18, 19
+BUCKETS, WAYS = 2**_BUCKET_BITS, 4
 EVIDENCE_STEP = 1 / 16
 
 
@@ -60,33 +62,35 @@ def fast_model() -> FastModel:
 
 
 @inlined
-def _slot(table: Table, value: int) -> int:
-    """Where a hash is, or would go."""
-    slot = (value * 0x9E3779B1 >> 24) & (len(table) - 1)
-    while table[slot, 0] != value and table[slot, 1] != 0:
-        slot = (slot + 1) & (len(table) - 1)
-    return slot
+def _address(value: int) -> tuple[int, int]:
+    """A hash's bucket, and the fingerprint that tells it from the others there."""
+    mixed = value * 0x9E3779B1 >> 20
+    return mixed & (BUCKETS - 1), mixed >> _BUCKET_BITS << _ROW_BITS & 0xFFFFFFFF
 
 
 @kernel
 def build_table(hashes: Table) -> Table:
-    """Open addressing from a hash to its row. The families' own rows come first."""
-    size = 1
-    while size < 3 * len(hashes):
-        size *= 2
-    table = np.zeros((size, 2), np.uint32)
-    for index in range(len(hashes)):
-        slot = _slot(table, np.int64(hashes[index]))
-        table[slot, 0], table[slot, 1] = hashes[index], FAMILIES + index
+    """Buckets of fingerprints and rows, small enough to stay in the processor's cache.
+
+    A full bucket drops its rarest features, about 1% in all. In return a look-up never branches.
+    """
+    table, filled = np.full(BUCKETS * WAYS, 0xFFFFFFFF, np.uint32), np.zeros(BUCKETS, np.uint8)
+    for row in range(len(hashes)):
+        bucket, fingerprint = _address(np.int64(hashes[row]))
+        if filled[bucket] < WAYS:
+            table[bucket * WAYS + filled[bucket]] = fingerprint | row
+            filled[bucket] += 1
     return table
 
 
-@kernel
-def to_rows(table: Table, features: Indices, count: int) -> None:
-    """Replace the first `count` features by their rows."""
-    for index in range(count):
-        row = np.int64(table[_slot(table, features[index] >> FAMILY_BITS), 1])
-        features[index] = row if row else features[index] & (FAMILIES - 1)
+@inlined
+def row_of(feature: int, table: Table, known: int) -> int:
+    """A feature's row. The families' own rows follow those of the `known` hashes."""
+    bucket, fingerprint = _address(feature >> FAMILY_BITS)
+    row = known + (feature & (FAMILIES - 1))
+    for way in range(WAYS):  # Another fingerprint leaves high bits set, and so is never the least.
+        row = min(row, table[bucket * WAYS + way] ^ fingerprint)
+    return row
 
 
 @inlined
@@ -111,10 +115,11 @@ def _affine(inputs: Floats, weights: Floats, out: Floats, size: int) -> None:
     """The bias is the last row of `weights`."""
     for column in range(size):
         out[column] = weights[len(inputs), column]
-    for row in range(len(inputs)):
-        value = inputs[row]
+    for row in range(0, len(inputs), 4):  # Four rows a time, to store a quarter as often.
+        a, b, c, d = inputs[row], inputs[row + 1], inputs[row + 2], inputs[row + 3]
         for column in range(size):
-            out[column] += value * weights[row, column]
+            first = a * weights[row, column] + b * weights[row + 1, column]
+            out[column] += first + (c * weights[row + 2, column] + d * weights[row + 3, column])
 
 
 @kernel
@@ -128,19 +133,22 @@ def _predict(
     output_weights: Floats,
 ) -> tuple[Floats, Floats, Floats]:
     logits = np.empty((len(bounds), OUTPUTS), np.float32)
-    english, words = np.empty(len(bounds), np.float32), np.zeros(len(bounds), np.float32)
+    english, words = np.empty(len(bounds), np.float32), np.empty(len(bounds), np.float32)
     text, features = np.zeros(MAX_CHARACTERS, np.int32), np.empty(MAX_FEATURES, np.int64)
     sums, peaks = np.empty(WIDTH, np.int32), np.empty(WIDTH, np.int8)
     pooled, hidden = np.empty(2 * WIDTH, np.float32), np.empty(HIDDEN, np.float32)
     for piece in range(len(bounds)):
         count = extract(data, bounds[piece, 0], bounds[piece, 1], alphabet, text, features)
-        for index in range(count):
-            words[piece] += features[index] & (FAMILIES - 1) <= FOREIGN_WORD
-        to_rows(table, features, count)
+        index = word_count = 0
+        features[count] = -1
+        while features[index] >= 0:  # A counted loop would be compiled to slow gather instructions.
+            word_count += features[index] & (FAMILIES - 1) <= FOREIGN_WORD
+            features[index] = row_of(features[index], table, len(vectors) - FAMILIES)
+            index += 1
         pool(vectors, features, 0, count, sums, peaks, pooled)
         _affine(pooled, hidden_weights, hidden, HIDDEN)
         for column in range(HIDDEN):
             hidden[column] = max(hidden[column], np.float32(0))
         _affine(hidden, output_weights, logits[piece], OUTPUTS)
-        english[piece] = sums[WIDTH - 1] * EVIDENCE_STEP
+        english[piece], words[piece] = sums[WIDTH - 1] * EVIDENCE_STEP, word_count
     return logits, english, words

@@ -7,6 +7,7 @@ hash; one that it does not know falls back on a row for the whole family.
 from functools import reduce
 
 import numpy as np
+from numpy.typing import NDArray
 
 from hubbub.models.alphabet import (
     APOSTROPHE,
@@ -29,14 +30,13 @@ FAMILIES = 8
 WORD, NAME, FOREIGN_WORD, MARK, PAIR, AFFIX, SCOPED, SHAPE = range(FAMILIES)
 FAMILY_BITS = 3
 MAX_FEATURES = 6 * PIECE_BYTES
-MAX_CHARACTERS = PIECE_BYTES + 16  # Room to look ahead for the start of a link.
+MAX_CHARACTERS = PIECE_BYTES + 8  # Room to look ahead.
 
 _SEED = 0x811C9DC5
 _STRETCHED = 1 << 30  # Flags a character whose further repeats were dropped.
 _CODE = (1 << 21) - 1
 _LINK, _HANDLE, _EDGE, _PREFIX, _SUFFIX, _NEGATED, _CONTRASTED = range(1, 8)
-_AT, _HASH, _UNDERSCORE, _STOP = b"@#_."
-_AFFIX_LENGTH = 4
+_AT, _HASH, _UNDERSCORE, _STOP, _COLON, _SLASH = b"@#_.:/"
 
 
 @inlined
@@ -44,23 +44,20 @@ def _mix(state: int, value: int) -> int:
     return ((state ^ value) * 0x01000193) & 0xFFFFFFFF
 
 
-def _hashes(words: str) -> Indices:
+def _hashes(words: str) -> NDArray[np.uint32]:
     mix = _mix.py_func  # type: ignore[attr-defined]
-    return np.array([reduce(mix, map(ord, word), _SEED) for word in words.split()], np.int64)
+    return np.array([reduce(mix, map(ord, word), _SEED) for word in words.split()], np.uint32)
 
 
 _NEGATORS = _hashes(
     "not no never nobody nothing none neither nor without zero hardly barely cannot "
-    + " ".join(
-        f"{verb}n't {verb}nt"
-        for verb in "do does did is are was were ca could wo would should has have ai".split()  # noqa: SIM905
-    )
+    "don't doesn't didn't isn't aren't wasn't weren't can't couldn't won't wouldn't shouldn't "
+    "hasn't haven't ain't dont doesnt didnt isnt arent wasnt werent cant couldnt wont wouldnt "
+    "shouldnt hasnt havent aint"
 )
 _CONTRASTS = _hashes("but however yet until")
-# Repeats are dropped before links are looked for, so "www." arrives as "ww.".
-_HTTP, _HTTPS, _WWW, _PICTURE = (
-    tuple(start) for start in (b"http:/", b"https:/", b"ww.", b"pic.twitter.")
-)
+# Repeats are dropped first, so "www" arrives as "ww".
+_LINK_STARTS = _hashes("http https ww pic")
 
 
 @inlined
@@ -97,21 +94,19 @@ def _in_word(character: int) -> bool:
 
 
 @inlined
-def _spells(text: Characters, at: int, letters: tuple[int, ...]) -> bool:
-    matched = 0
-    while matched < len(letters) and _code(text[at + matched]) == letters[matched]:
-        matched += 1
-    return matched == len(letters)
+def _is_among(token: int, tokens: NDArray[np.uint32]) -> bool:
+    found = False
+    for index in range(len(tokens)):
+        found |= tokens[index] == np.uint32(token)
+    return found
 
 
 @inlined
-def _starts_link(text: Characters, at: int) -> bool:
-    return (
-        _spells(text, at, _HTTP)
-        or _spells(text, at, _HTTPS)
-        or _spells(text, at, _PICTURE)
-        or (_spells(text, at, _WWW) and _in_word(text[at + len(_WWW)]))
-    )
+def _is_link(token: int, text: Characters, end: int) -> bool:
+    if not _is_among(token, _LINK_STARTS):
+        return False
+    mark, after = _code(text[end]), text[end + 1]
+    return (mark == _COLON and _code(after) == _SLASH) or (mark == _STOP and _in_word(after))
 
 
 @inlined
@@ -127,71 +122,75 @@ def _in_handle(text: Characters, at: int) -> bool:
 
 
 @inlined
-def _token_end(text: Characters, start: int) -> int:
+def _continues(text: Characters, start: int, at: int) -> bool:
     """A token is a word, a run of punctuation, or one emoji or syllable."""
-    end = start + 1
-    if _in_word(text[start]):
-        while _in_word(text[end]) or (text[end] & ROLE == APOSTROPHE and _in_word(text[end + 1])):
-            after_lower = end - start > 1 and text[end - 1] & ROLE == text[end - 2] & ROLE == LOWER
-            if after_lower and text[end] & ROLE == UPPER:
-                break  # #WorstAirlineEver
-            end += 1
-    elif text[start] & ROLE == PUNCTUATION:
-        while APOSTROPHE <= text[end] & ROLE <= PUNCTUATION and not _starts_handle(text, end):
-            end += 1
-    return end
+    role = text[at] & ROLE
+    if not _in_word(text[start]):
+        in_run = text[start] & ROLE == PUNCTUATION and APOSTROPHE <= role <= PUNCTUATION
+        return in_run and not _starts_handle(text, at)
+    if role == UPPER and at - start > 1:  # #WorstAirlineEver is three words.
+        return not text[at - 1] & ROLE == text[at - 2] & ROLE == LOWER
+    return _in_word(text[at]) or (role == APOSTROPHE and _in_word(text[at + 1]))
 
 
 @inlined
-def _hash(text: Characters, start: int, end: int, state: int) -> int:
-    for at in range(start, end):
-        state = _mix(state, _code(text[at]))
+def _read_token(text: Characters, start: int) -> tuple[int, int, bool]:
+    """Its end, its hash, and whether it was stretched."""
+    at, token, flags = start, _SEED, 0
+    while at == start or (text[at] & ROLE != SPACE and _continues(text, start, at)):
+        token, flags = _mix(token, _code(text[at])), flags | text[at]
+        at += 1
+    return at, token, flags & _STRETCHED != 0
+
+
+@inlined
+def _hash(text: Characters, start: int, size: int, state: int) -> int:
+    for index in range(size):
+        state = _mix(state, _code(text[start + index]))
     return state
 
 
 @inlined
-def _is_among(token: int, tokens: Indices) -> bool:
-    found = False
-    for index in range(len(tokens)):
-        found |= tokens[index] == token
-    return found
+def _put(out: Indices, count: int, value: int, family: int, wanted: bool) -> int:
+    """Always writes, because a branch that cannot be foreseen costs more than a hash."""
+    out[np.uint64(count)] = value << FAMILY_BITS | family
+    return count + wanted
 
 
 @inlined
-def _put(out: Indices, count: int, value: int, family: int) -> int:
-    out[count] = value << FAMILY_BITS | family
-    return count + 1
-
-
-@inlined
-def _put_spelling(text: Characters, start: int, end: int, out: Indices, count: int) -> int:
+def _put_spelling(
+    text: Characters, start: int, end: int, stretched: bool, out: Indices, count: int
+) -> int:
     """A token's shape and affixes, which carry rare words, hashtags and long emoticons."""
-    flags = 0
-    for at in range(start, end):
-        flags |= text[at]
-    role = text[start] & ROLE
-    shouted = end - start > 1 and text[end - 1] & ROLE == UPPER
-    if shouted or flags & _STRETCHED or role in (DIGIT, UPPER):
-        shape = role << 2 | shouted << 1 | (flags & _STRETCHED != 0)
-        count = _put(out, count, _mix(SHAPE, shape), SHAPE)
-    size = _AFFIX_LENGTH if _in_word(text[start]) else 2
-    if end - start >= size:
-        # Words run together in a hashtag, so there any letter may begin one.
-        is_hashtag = start > 0 and _code(text[start - 1]) == _HASH
-        for at in range(start, end - size + 1 if is_hashtag else start + 1):
-            count = _put(out, count, _hash(text, at, at + size, _PREFIX), AFFIX)
-    if end - start > size:
-        count = _put(out, count, _hash(text, end - size, end, _SUFFIX), AFFIX)
-    if end - start > size + 2:
-        count = _put(out, count, _hash(text, start, start + size + 2, _PREFIX), AFFIX)
-    return count
+    role, size = text[start] & ROLE, end - start
+    shouted = (size > 1) & (text[end - 1] & ROLE == UPPER)
+    shape = _mix(SHAPE, role << 2 | shouted << 1 | stretched)
+    count = _put(out, count, shape, SHAPE, stretched | (role == UPPER) | (role == DIGIT))
+    if role == PUNCTUATION:
+        count = _put(out, count, _hash(text, start, 2, _PREFIX), AFFIX, size >= 2)
+        return _put(out, count, _hash(text, end - 2, 2, _SUFFIX), AFFIX, size > 2)
+    if role == SYLLABLE:  # With no telling where words end, three in a row stand in for one.
+        whole = text[start + 1] & ROLE == text[start + 2] & ROLE == SYLLABLE
+        return _put(out, count, _hash(text, start, 3, _PREFIX), AFFIX, whole)
+    if _follows_hash(text, start):  # Words run together here, so any letter may begin one.
+        for at in range(start + 1, end - 3):
+            count = _put(out, count, _hash(text, at, 4, _PREFIX), AFFIX, True)
+    prefix = _hash(text, start, 4, _PREFIX)
+    count = _put(out, count, prefix, AFFIX, size >= 4)
+    count = _put(out, count, _hash(text, start + 4, 2, prefix), AFFIX, size > 6)
+    return _put(out, count, _hash(text, max(end - 4, 0), 4, _SUFFIX), AFFIX, size > 4)
+
+
+@inlined
+def _follows_hash(text: Characters, start: int) -> bool:
+    return start > 0 and _code(text[start - 1]) == _HASH
 
 
 @inlined
 def _family(text: Characters, start: int) -> int:
     role = text[start] & ROLE
     if role == LOWER:
-        return NAME if start > 0 and _code(text[start - 1]) == _HASH else WORD
+        return NAME if _follows_hash(text, start) else WORD
     if role == UPPER:
         return WORD if start == 0 or text[start + 1] & ROLE == UPPER else NAME
     return FOREIGN_WORD if role in (SCRIPT, SYLLABLE) else MARK
@@ -210,39 +209,38 @@ def extract(
         if text[at] & ROLE == SPACE:
             at += 1
             continue
-        if _starts_link(text, at):
-            while text[at] & ROLE != SPACE:
-                at += 1
-            token = _LINK
-        elif _starts_handle(text, at):
-            while _in_handle(text, at) or at == start:
+        if _starts_handle(text, at):
+            at += 1
+            while _in_handle(text, at):
                 at += 1
             token = _HANDLE
             if previous == _HANDLE:
                 continue
         else:
-            at = _token_end(text, start)
-            token, family = _hash(text, start, at, _SEED), _family(text, start)
-            count = _put_spelling(text, start, at, out, count)
-        count = _put(out, count, token, family)
-        count = _put(out, count, _mix(_mix(PAIR, previous), token), PAIR)
-        if text[start] & ROLE == PUNCTUATION:
-            scope = 0
-        elif scope:
-            count = _put(out, count, _mix(token, scope), SCOPED)
-        if _is_among(token, _NEGATORS):
-            scope = _NEGATED
-        elif _is_among(token, _CONTRASTS):
-            scope = _CONTRASTED
+            at, token, stretched = _read_token(text, start)
+            if _is_link(token, text, at):
+                while text[at] & ROLE != SPACE:
+                    at += 1
+                token = _LINK
+            else:
+                family = _family(text, start)
+                count = _put_spelling(text, start, at, stretched, out, count)
+        scope *= text[start] & ROLE != PUNCTUATION
+        count = _put(out, count, token, family, True)
+        count = _put(out, count, _mix(_mix(PAIR, previous), token), PAIR, True)
+        count = _put(out, count, _mix(token, scope), SCOPED, scope != 0)
+        scope = _NEGATED if _is_among(token, _NEGATORS) else scope
+        scope = _CONTRASTED if _is_among(token, _CONTRASTS) else scope
         previous = token
-    return _put(out, count, _mix(_mix(PAIR, previous), _EDGE), PAIR)
+        at += text[at] & ROLE == SPACE
+    return _put(out, count, _mix(_mix(PAIR, previous), _EDGE), PAIR, True)
 
 
 @kernel
 def extract_all(data: Bytes, bounds: Indices, alphabet: Characters) -> tuple[Indices, Indices]:
     """Every piece's features end to end, and the offsets between them."""
     text = np.zeros(MAX_CHARACTERS, np.int32)
-    features = np.empty(6 * len(data) + len(bounds), np.int64)
+    features = np.empty(6 * len(data) + 2 * len(bounds), np.int64)
     offsets = np.zeros(len(bounds) + 1, np.int64)
     for piece in range(len(bounds)):
         start, end, out = bounds[piece, 0], bounds[piece, 1], features[offsets[piece] :]

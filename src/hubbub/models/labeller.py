@@ -25,7 +25,8 @@ if TYPE_CHECKING:
     from hubbub.models.custom import CustomModel
 
 AIRLINE = "airline"
-CHUNK_POSTS = 8192
+CHUNK_POSTS = (2_000, 30_000)  # The fewest worth a thread, and the most held at once.
+_WORDS_IN_NO_PLACEHOLDER = 1 + max(len(text.split()) for text in DELETED_TEXTS)
 _PROBABILITY_COLUMNS = {"sentiment": SENTIMENTS, "kind": ("opinion",)}
 
 
@@ -55,7 +56,8 @@ class Labeller:
 
     def __call__(self, posts: pl.DataFrame) -> pl.DataFrame:
         texts = posts["text"]
-        chunks = [texts[at : at + CHUNK_POSTS] for at in range(0, len(texts) or 1, CHUNK_POSTS)]
+        size = int(np.clip(len(texts) // pl.thread_pool_size() + 1, *CHUNK_POSTS))
+        chunks = [texts[at : at + size] for at in range(0, len(texts) or 1, size)]
         # The transformer keeps every core busy by itself.
         is_light = self._shipped == FAST and self._own_reasons is None
         labels = pl.concat((parallel_map if is_light else map)(self._label, chunks))
@@ -106,7 +108,7 @@ class Labeller:
         scores = fast_model().scores(Pieces.of(texts))
         language = identify(texts, scores)
         foreign = language["foreign"]
-        skipped = _skip_causes(texts, foreign & (self.custom is None))
+        skipped = _skip_causes(texts, scores.words, foreign & (self.custom is None))
         readable, logits = skipped.is_null(), scores.logits
         if self._shipped == ACCURATE:
             logits = logits.copy()
@@ -168,16 +170,18 @@ def _load_reasons(source: str) -> "CustomModel | ReasonsByExample":
     )
 
 
-def _skip_causes(texts: pl.Series, foreign: pl.Series) -> pl.Series:
+def _skip_causes(texts: pl.Series, words: Floats, foreign: pl.Series) -> pl.Series:
+    rows = pl.Series(words < _WORDS_IN_NO_PLACEHOLDER) | foreign
     text = pl.col("text").str.strip_chars()
-    return pl.DataFrame({"text": texts, "foreign": foreign}).select(
-        skipped=pl.when(text.fill_null("") == "")
+    causes = pl.DataFrame({"text": texts, "foreign": foreign}).filter(rows).select(
+        pl.when(text.fill_null("") == "")
         .then(pl.lit("empty"))
         .when(text.is_in(DELETED_TEXTS))
         .then(pl.lit("deleted"))
         .when("foreign")
         .then(pl.lit("language"))
-    )["skipped"]
+    )
+    return _spread(causes.to_series(), rows)
 
 
 def _columns(head: str, prediction: Prediction) -> dict[str, pl.Series]:
