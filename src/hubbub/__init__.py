@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING, Any
 from hubbub.errors import HubbubError
 
 if TYPE_CHECKING:
-    from hubbub.analyse import report, sample, shares, spikes, themes
+    from hubbub.analyse import compare, report, sample, shares, spikes, themes
     from hubbub.api import evaluate, explain, label, train
     from hubbub.files import read, write
 
 __all__ = [
     "HubbubError",
+    "compare",
     "evaluate",
     "explain",
     "label",
@@ -27,7 +28,7 @@ __all__ = [
 
 # Imported on first use, so that `hubbub --help` does not wait for Polars.
 _HOMES = {
-    "hubbub.analyse": ("report", "sample", "shares", "spikes", "themes"),
+    "hubbub.analyse": ("compare", "report", "sample", "shares", "spikes", "themes"),
     "hubbub.api": ("evaluate", "explain", "label", "train"),
     "hubbub.files": ("read", "write"),
 }

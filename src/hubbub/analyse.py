@@ -1,6 +1,6 @@
 """The analyses, for Python programs. Each takes what `label` takes, labelled already or not."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +8,11 @@ import polars as pl
 
 from hubbub import files, frames, privacy
 from hubbub.analyses import checking, two_models
+from hubbub.analyses import compare as comparing
 from hubbub.analyses import shares as sharing
+from hubbub.analyses.compare.lexicons import lexicon_from
+from hubbub.analyses.compare.topics import Topics
+from hubbub.errors import HubbubError
 
 Name = str | Path | None
 
@@ -73,6 +77,39 @@ def spikes(
     return frames.like(masked(changes.spikes(posts, every=every, timezone=timezone)), x)
 
 
+def compare(
+    x: Any,
+    topics: Topics = (),
+    *,
+    pair_columns: Sequence[str] | None = None,
+    table: str = "posts",
+    every: str | None = None,
+    method: str = "model",
+    lexicon: Name | Mapping[str, Any] = None,
+    crowd_weight: float | None = None,
+    timezone: str = "UTC",
+    **read_options: Any,
+) -> Any:
+    """Compare rivals, such as `["iPhone,iOS", "Android"]`, or each row's two `pair_columns`.
+
+    `table` is "posts" (each with `prefers`), "totals" (overall, or by `every`) or "aspects".
+    """
+    if table not in ("posts", "totals", "aspects") or (every and table != "totals"):
+        raise HubbubError('Give table="posts", "totals" or "aspects", and `every` only for totals.')
+    chosen = judge(method, lexicon, crowd_weight)
+
+    def compared(posts: pl.DataFrame) -> comparing.Comparison:
+        return comparing.compare(posts, topics=topics, pair_columns=pair_columns, judge=chosen)
+
+    read_options["timezone"] = timezone
+    if table == "posts":
+        return frames.extend(x, lambda posts: compared(posts).per_post(), **read_options)
+    found = compared(frames.to_posts(x, **read_options))
+    if table == "totals":
+        return frames.like(found.totals(every=every, timezone=timezone), x)
+    return frames.like(masked(found.aspects()), x)
+
+
 def report(
     x: Any,
     output: str | Path = "report.html",
@@ -82,6 +119,7 @@ def report(
     checked: Any = None,
     reasons: Name = None,
     model: Name = None,
+    topics: Topics = (),
     title: str | None = None,
     pseudonymise: bool = False,
     timezone: str = "UTC",
@@ -93,10 +131,28 @@ def report(
 
     files.check_destination(Path(output))
     posts, column = with_checked(_labelled(x, model, timezone, read_options, reasons), checked)
+    comparison = comparing.compare(posts, topics=topics) if topics else None
     posts = privacy.pseudonymise(posts) if pseudonymise else posts
     study = Study(posts, by=_names(by), every=every, timezone=timezone, checked=column)
-    write_report(study, Path(output), title=title, model=model)
+    write_report(study, Path(output), title=title, model=model, comparison=comparison)
     return Path(output)
+
+
+def judge(
+    method: str, lexicon: Name | Mapping[str, Any], crowd_weight: float | None
+) -> comparing.Judge:
+    """How to compare. `lexicon` is a file of `word` and `polarity`, or a mapping of them."""
+    words = None
+    if isinstance(lexicon, Mapping):
+        columns = {"word": list(lexicon), "polarity": list(map(str, lexicon.values()))}
+        words = lexicon_from(pl.DataFrame(columns))
+    elif lexicon is not None:
+        try:
+            listed = files.read(lexicon, text="word")
+        except HubbubError as error:
+            raise HubbubError(f"--lexicon needs a table of word and polarity. {error}") from error
+        words = lexicon_from(listed)
+    return comparing.Judge(method=method, lexicon=words, crowd_weight=crowd_weight)
 
 
 def with_checked(posts: pl.DataFrame, checked: Any) -> tuple[pl.DataFrame, str | None]:
@@ -116,7 +172,9 @@ def with_checked(posts: pl.DataFrame, checked: Any) -> tuple[pl.DataFrame, str |
 
 def masked(table: pl.DataFrame) -> pl.DataFrame:
     """Tables that quote posts get passed around, as reports do."""
-    return table.with_columns(pl.col("examples").list.eval(privacy.mask(pl.element())))
+    return table.with_columns(
+        pl.col("^(examples|praise|complaints)$").list.eval(privacy.mask(pl.element()))
+    )
 
 
 def _labelled(

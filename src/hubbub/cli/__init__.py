@@ -6,7 +6,18 @@ from typing import Annotated
 
 import typer
 
-from hubbub.cli import demo, evaluate, explain, label, report, sample, shares, themes, train
+from hubbub.cli import (
+    compare,
+    demo,
+    evaluate,
+    explain,
+    label,
+    report,
+    sample,
+    shares,
+    themes,
+    train,
+)
 from hubbub.cli.options import with_option_groups
 from hubbub.errors import HubbubError
 
@@ -18,6 +29,7 @@ COMMANDS = [
     sample.sample,
     themes.themes,
     themes.spikes,
+    compare.compare,
     explain.explain,
     train.train,
     evaluate.evaluate,

@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from hubbub.cli import totals
+from hubbub.cli.compare import Topics
 from hubbub.cli.options import Inputs, Model, Reasons
 
 Page = Annotated[Path, Option("--output", "-o", metavar="FILE", help="The page to write.")]
@@ -18,11 +19,13 @@ def report(
     every: totals.Every = None,
     reasons: Reasons = None,
     checked: totals.Checked = None,
+    topic: Topics = None,
     title: Annotated[str | None, Option(metavar="TEXT", help="The page's heading.")] = None,
     model: Model = None,
 ) -> None:
     """Write one self-contained page: the findings, with charts and the posts behind them."""
     from hubbub import analyse, privacy
+    from hubbub.analyses.compare import compare, topics
     from hubbub.cli import outputs
     from hubbub.cli.console import say
     from hubbub.web.report import check_name, write_report
@@ -30,11 +33,13 @@ def report(
 
     check_name(output)
     outputs.check(output, inputs)
+    rivals = topics.parse(topic) if topic else ()
     posts, account = totals.load(
         inputs, model=model, reasons=reasons, by=by or (), every=every, checked=checked
     )
     posts, column = analyse.with_checked(posts, checked)
+    comparison = compare(posts, topics=rivals) if rivals else None
     posts = privacy.pseudonymise(posts) if inputs.pseudonymise else posts
     study = Study(posts, by=by or (), every=every, timezone=inputs.timezone, checked=column)
-    write_report(study, output, title=title, model=model, account=account)
+    write_report(study, output, title=title, model=model, account=account, comparison=comparison)
     say(f"Wrote {output}.")

@@ -28,9 +28,22 @@ def share_chart(
     table: pl.DataFrame, *, every: str, jumps: Sequence[Mapping[str, Any]] = ()
 ) -> Figure:
     """Negative and positive shares with their intervals, from `shares(every=...)`."""
+    colours = {sentiment: COLOURS[sentiment] for sentiment in ("positive", "negative")}
+    return line_chart(table, "sentiment", colours, every=every, jumps=jumps)
+
+
+def line_chart(
+    table: pl.DataFrame,
+    column: str,
+    colours: Mapping[str, str],
+    *,
+    every: str,
+    jumps: Sequence[Mapping[str, Any]] = (),
+) -> Figure:
+    """Lines of `share` with their intervals, for each value of `column` that has a colour."""
     traces: list[Figure] = []
-    for sentiment in ("positive", "negative"):
-        rows, colour = table.filter(sentiment=sentiment), COLOURS[sentiment]
+    for value, colour in colours.items():
+        rows = table.filter(pl.col(column) == value)
         notes = [
             f"{percent(row['share'])} ({interval(row)}); "
             f"counted {row['count']:,} of {row['posts']:,}"
@@ -39,7 +52,7 @@ def share_chart(
             for row in rows.to_dicts()
         ]
         line = {
-            "name": sentiment,
+            "name": html.escape(value, quote=False),
             "x": _clock(rows["period"]),
             "y": rows["share"].round(4).to_list(),
             "text": notes,

@@ -41,12 +41,16 @@ class Quoter:
         return [self._quote(text, sentiment) for text in texts]
 
     def _quote(self, text: str, sentiment: str) -> Markup:
-        # Masked before it is cut, since half a number no longer looks like one.
-        shown = shorten(pl.select(privacy.mask(pl.lit(text))).item(), LONGEST_QUOTE)
+        shown = excerpt(text)
         if self._labeller(pl.DataFrame({"text": [shown]}))["sentiment"].item() != sentiment:
             return escape(shown)
         driving = explain(shown, model=self._labeller).filter("driving")
         return highlight(shown, driving.select("start", "end").rows())
+
+
+def excerpt(text: str) -> str:
+    # Masked before it is cut, since half a number no longer looks like one.
+    return shorten(pl.select(privacy.mask(pl.lit(text))).item(), LONGEST_QUOTE)
 
 
 def highlight(text: str, spans: Sequence[tuple[int, int]]) -> Markup:

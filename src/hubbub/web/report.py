@@ -7,12 +7,14 @@ from pathlib import Path
 import polars as pl
 
 from hubbub import files
+from hubbub.analyses.compare import Comparison
 from hubbub.analyses.periods import ends_of, period
 from hubbub.analyses.shares import basis
 from hubbub.errors import HubbubError
 from hubbub.web import charts, findings
 from hubbub.web.page import render
 from hubbub.web.quotes import Quoter
+from hubbub.web.rivals import Rivals
 from hubbub.web.study import Study
 from hubbub.web.wording import reason_name
 
@@ -33,16 +35,20 @@ def write_report(
     notice: str | None = None,
     model: str | Path | None = None,
     account: files.Account | None = None,
+    comparison: Comparison | None = None,
 ) -> None:
     """`model` marks the words in quoted posts, and `notice` is shown above everything else."""
     check_name(path)
     has_labels = len(study.labelled) > 0
+    rivals = Rivals(comparison, study) if comparison else None
+    told = findings.findings(study) if has_labels else []
     page = render(
         "report.html",
         study=study,
         title=title or TITLE,
         notice=notice,
-        findings=findings.findings(study) if has_labels else [],
+        findings=[*told, rivals.finding()] if told and rivals else told,
+        rivals=rivals,
         sentences=findings,
         quoter=Quoter(study.labelled, model=model),
         charts=_charts(study) if has_labels and study.every else {},

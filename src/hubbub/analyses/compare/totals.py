@@ -1,0 +1,92 @@
+"""From verdicts to shares of voice, preference and approval, with intervals."""
+
+from typing import Any
+
+import polars as pl
+
+from hubbub.analyses.compare.lexicons import SIGNS
+from hubbub.analyses.noise import bar, wilson
+from hubbub.posts import SENTIMENTS
+
+EXAMPLES = 2  # Of each sign.
+_READABLE = 280
+
+
+def tally(verdicts: pl.DataFrame, groups: pl.DataFrame, topics: pl.Series) -> pl.DataFrame:
+    """A row for each of the `groups` and each topic, also where no post names it.
+
+    `verdicts` has a row for each post and topic that it names: `topic`, `sentiment` and
+    `preferred`, which is null if the post prefers none.
+    """
+    keys = [*groups.columns, "topic"]
+    counts = verdicts.group_by(keys).agg(
+        posts=pl.len(),
+        preferred=pl.col("preferred").sum(),
+        passed_over=pl.col("preferred").not_().sum(),
+        **{name: (pl.col("sentiment") == name).sum() for name in SENTIMENTS},
+    )
+    grid = topics.to_frame("topic")
+    grid = groups.join(grid, how="cross", maintain_order="left_right") if groups.width else grid
+    table = grid.join(counts, on=keys, how="left", maintain_order="left")
+    table = table.with_columns(pl.exclude(keys).fill_null(0).cast(pl.Int64))
+    everyone = pl.col("posts").sum().over(groups.columns or pl.lit(0))
+    return table.select(
+        *keys,
+        "posts",
+        (pl.col("posts") / everyone).fill_nan(None).alias("voice"),
+        *("preferred", "passed_over"),
+        *_share(table["preferred"], table["passed_over"], ("share", "low", "high")),
+        *SENTIMENTS,
+        *_share(
+            table["positive"], table["negative"], ("approval", "approval_low", "approval_high")
+        ),
+    )
+
+
+def clearly_preferred(overall: pl.DataFrame) -> dict[str, Any] | None:
+    """The row of the topic whose wins most clearly outnumber its losses, if beyond noise."""
+    wins, losses = pl.col("preferred"), pl.col("passed_over")
+    surplus = ((wins - losses) / (wins + losses).sqrt()).fill_nan(0)
+    clear = overall.filter(surplus > bar(len(overall) - 1)).top_k(1, by=surplus)
+    return clear.row(0, named=True) if len(clear) else None
+
+
+def net_sentiment(clauses: pl.DataFrame, *keys: str) -> pl.DataFrame:
+    """One `sentiment` for each group of clauses, and their `word`s. To be preferred is praise."""
+    stated = pl.col("preferred").cast(pl.Int64) * 2 - 1
+    net = stated.fill_null(pl.col("sentiment").replace_strict(SIGNS, return_dtype=pl.Int64)).sum()
+    names = {sign: name for name, sign in SIGNS.items()}
+    table = clauses.group_by(keys).agg("word", sentiment=net.sign())
+    return table.with_columns(pl.col("sentiment").replace_strict(names, return_dtype=pl.String))
+
+
+def leads(*groups: str) -> pl.Expr:
+    """Whether a topic's approval is the highest of its group beyond noise."""
+    opinions = pl.col("positive") + pl.col("negative")
+    # One more post of each sign keeps a handful of like posts from seeming certain.
+    share = (pl.col("positive") + 1) / (opinions + 2)
+    variance = share * (1 - share) / (opinions + 2)
+    runner_up = share.arg_sort(descending=True).get(1)
+    gap = (share - share.get(runner_up)) / (variance + variance.get(runner_up)).sqrt()
+    return ((gap > bar()) & (opinions.get(runner_up) > 0)).over(groups).alias("leads")
+
+
+def examples(verdicts: pl.DataFrame, *keys: str) -> pl.DataFrame:
+    """`praise` and `complaints`: a few texts of each sign, short ones and typical ones first."""
+    ranked = verdicts.sample(fraction=1, shuffle=True, seed=0).sort(
+        "typical", pl.col("text").str.len_chars() <= _READABLE, descending=True, maintain_order=True
+    )
+    return ranked.group_by(keys).agg(
+        pl.col("text").filter(sentiment=sign).unique(maintain_order=True).head(EXAMPLES).alias(name)
+        for name, sign in (("praise", "positive"), ("complaints", "negative"))
+    )
+
+
+def _share(wins: pl.Series, losses: pl.Series, names: tuple[str, str, str]) -> list[pl.Expr]:
+    posts = wins + losses
+    share = (wins / posts).fill_nan(0).to_numpy()
+    figures = (share, *wilson(share, posts.to_numpy()))
+    return [
+        pl.when(posts > 0).then(pl.Series(values)).alias(name)
+        for name, values in zip(names, figures, strict=True)
+    ]
