@@ -8,6 +8,7 @@ from dataclasses import asdict, replace
 
 import numpy as np
 import polars as pl
+from scipy.optimize import minimize
 from sklearn.cluster import KMeans
 
 from benchmarks.common import print_table, rows
@@ -15,21 +16,19 @@ from hubbub.analyses.quantifiers import METHODS, TUNING_FILE, Tuning
 from hubbub.analyses.shares import shares
 from hubbub.models import Labeller, embed
 from hubbub.posts import PROBABILITIES, SENTIMENTS
-from hubbub.training.scores import share_error
 
 # Each set's column of natural groups. Posts on one subject stand in where a set has none.
 VAL_SETS = {
     "tweeteval_sentiment": None,
     "airline": "airline",
-    "gop_debate": "candidate",
     "sentistrength_twitter": None,
     "apple": None,
 }
 FEWEST_POSTS = 50
 POSTS_A_SUBJECT = 100
-DRAWS, POSTS_A_DRAW = 40, 250
-DAMPINGS = (0.2, 0.35, 0.5, 0.65, 0.8)
-NATURAL_WEIGHT = 2 / 3  # Real groups differ in subject as well as in mood; resampled ones do not.
+DRAWS, POSTS_A_DRAW = 25, 250
+NATURAL_WEIGHT = 0.8  # Real groups differ in subject as well as in mood; resampled ones do not.
+RESTRAINT = 0.003  # The error that a step away from plain averaging must be worth.
 
 
 def labelled(name, split, model=None):
@@ -84,27 +83,52 @@ def measure_rates(posts):
     # The prior of calibrated probabilities is the mix of sentiments that averaging leaves as it is.
     prior = np.linalg.matrix_power(estimated(by_truth, method="average"), 100)[0]
     confusion = counted(by_truth, "sentiment")
-    return Tuning("count", prior.round(4).tolist(), confusion.round(4).tolist(), damping=0.5)
+    return Tuning("count", prior.round(4).tolist(), confusion.round(4).tolist())
+
+
+def errors(tuning, trials):
+    """On natural groups, on resampled ones, and the two weighted. Large groups count for more."""
+    found = []
+    for posts, truth in trials:
+        table = shares(posts, by=["group"], tuning=tuning)
+        found.append(
+            np.average(abs(table["share"].to_numpy() - truth.ravel()), weights=table["posts"])
+        )
+    return *found, np.dot(found, [NATURAL_WEIGHT, 1 - NATURAL_WEIGHT])
+
+
+def fit(rates, trials):
+    """The four settings of the `tuned` method."""
+
+    def tuning(x):
+        sharpness, negative, positive, undamped = np.exp(x).round(3).tolist()
+        settings = {"sharpness": sharpness, "lean": [negative, 1, positive]}
+        return replace(rates, method="tuned", damping=round(1 / undamped, 3), **settings)
+
+    def loss(x):
+        return errors(tuning(x), trials)[-1] + RESTRAINT * np.square(x).sum()
+
+    bounds = [(-0.5, 1.5), (-1, 1), (-1, 1), (0, 2)]
+    corners = np.vstack([np.zeros(4), 0.4 * np.eye(4)])
+    options = {"initial_simplex": corners, "xatol": 0.02, "fatol": 1e-4}
+    return tuning(
+        minimize(loss, corners[0], method="Nelder-Mead", bounds=bounds, options=options).x
+    )
 
 
 def tune(posts):
     """Print every method's error, and return the tuning of the best."""
-    rates, trials = measure_rates(posts), [natural(posts), resampled(posts)]
-    candidates = [replace(rates, method=method) for method in METHODS if method != "damped"]
-    candidates += [replace(rates, method="damped", damping=damping) for damping in DAMPINGS]
-    lines = []
-    for tuning in candidates:
-        errors = [share_error(counted(t, "label"), estimated(t, tuning=tuning)) for t in trials]
-        name = f"damped {tuning.damping}" if tuning.method == "damped" else tuning.method
-        lines.append((name, *errors, np.dot(errors, [NATURAL_WEIGHT, 1 - NATURAL_WEIGHT])))
+    trials = [(groups, counted(groups, "label")) for groups in (natural(posts), resampled(posts))]
+    tuning = fit(measure_rates(posts), trials)
+    lines = [(method, *errors(replace(tuning, method=method), trials)) for method in METHODS]
     print_table(["mean absolute error on val", "natural groups", "resampled", "weighted"], lines)
-    return candidates[np.argmin([line[-1] for line in lines])]
+    return replace(tuning, method=min(lines, key=lambda line: line[-1])[0])
 
 
 def main():
     best = tune(validation_posts())
     TUNING_FILE.write_text(json.dumps(asdict(best)) + "\n")
-    print(f"\nThe default is now {best.method}. Wrote {TUNING_FILE.name}.")
+    print(f"\nThe default is now {best.method}. Wrote {TUNING_FILE.name}: {asdict(best)}")
 
 
 if __name__ == "__main__":

@@ -12,6 +12,7 @@ from hubbub.analyses import compare as comparing
 from hubbub.analyses import shares as sharing
 from hubbub.analyses.compare.lexicons import lexicon_from
 from hubbub.analyses.compare.topics import Topics
+from hubbub.analyses.quantifiers import method_for
 from hubbub.errors import HubbubError
 
 Name = str | Path | None
@@ -35,7 +36,12 @@ def shares(
     """
     posts, column = with_checked(_labelled(x, model, timezone, read_options), checked)
     table = sharing.shares(
-        posts, by=_names(by), every=every, timezone=timezone, checked=column, method=method
+        posts,
+        by=_names(by),
+        every=every,
+        timezone=timezone,
+        checked=column,
+        method=method or method_for(model),
     )
     return frames.like(table, x)
 
@@ -133,8 +139,8 @@ def report(
     posts, column = with_checked(_labelled(x, model, timezone, read_options, reasons), checked)
     comparison = comparing.compare(posts, topics=topics) if topics else None
     posts = privacy.pseudonymise(posts) if pseudonymise else posts
-    study = Study(posts, by=_names(by), every=every, timezone=timezone, checked=column)
-    write_report(study, Path(output), title=title, model=model, comparison=comparison)
+    study = Study(posts, by=_names(by), every=every, timezone=timezone, checked=column, model=model)
+    write_report(study, Path(output), title=title, comparison=comparison)
     return Path(output)
 
 

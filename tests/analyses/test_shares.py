@@ -72,7 +72,7 @@ def test_days_are_cut_in_the_time_zone():
 def test_corrections_undo_the_pull_towards_the_training_shares(method):
     even = guessed(30_000, shares=(1 / 3,) * 3, skill=1)
     confusion = [true_shares(even.filter(truth=name), "sentiment") for name in SENTIMENTS]
-    tuning = Tuning(method, [1 / 3] * 3, confusion, damping=0.5)
+    tuning = Tuning(method, [1 / 3] * 3, confusion)
     posts = guessed(30_000, shares=(0.8, 0.15, 0.05), skill=1, seed=1)
     assert true_shares(posts, "sentiment")[0] < 0.6
     assert shares(posts, tuning=tuning)["share"].to_numpy() == pytest.approx(

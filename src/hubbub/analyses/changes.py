@@ -30,9 +30,11 @@ class Change:
     move: int  # 1 or -1 beyond noise, and otherwise 0.
 
 
-def compare_latest(posts: pl.DataFrame, windows: Windows) -> dict[str, Change]:
+def compare_latest(
+    posts: pl.DataFrame, windows: Windows, *, method: str | None = None
+) -> dict[str, Change]:
     """The change in `posts`, and in each sentiment's share if both windows hold any."""
-    table = shares(posts.with_columns(_window=windows.index), by=["_window"])
+    table = shares(posts.with_columns(_window=windows.index), by=["_window"], method=method)
     every_window = pl.DataFrame({"_window": range(windows.number)})
     changes = {}
     for sentiment in SENTIMENTS:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hubbub.analyses.groups import Groups
+from hubbub.analyses.groups import Groups, summing_to_one
 from hubbub.analyses.noise import Floats, Indices
 
 # Added to sums of squares, so that a handful of posts cannot vouch for the model.
@@ -18,7 +18,7 @@ class Estimate(NamedTuple):
 
 def from_votes(votes: Floats, groups: Groups, *, amplified: bool) -> Estimate:
     """The mean vote. Methods that undo the model's errors in full have `amplified` its noise."""
-    shares = _summing_to_one(groups.mean(votes))
+    shares = summing_to_one(groups.mean(votes))
     worth = np.broadcast_to(groups.sizes, shares.shape)
     if amplified:
         counted = groups.sizes * shares * (1 - shares) + _DOUBT
@@ -41,7 +41,7 @@ def from_checked(probabilities: Floats, groups: Groups, rows: Indices, truth: Fl
     shares = checked.mean(truth) + slope * (groups.mean(probabilities) - checked.mean(guesses))
     unexplained = checked.sum((y - slope[checked.of] * x) ** 2)
     gain = (checked.sum(y * y) + _DOUBT) / (unexplained + _DOUBT)
-    return Estimate(_summing_to_one(shares), np.minimum(checked.sizes * gain, groups.sizes))
+    return Estimate(summing_to_one(shares), np.minimum(checked.sizes * gain, groups.sizes))
 
 
 def from_second_model(
@@ -60,12 +60,7 @@ def from_second_model(
     excess = (sampled.sizes * missed**2).sum(axis=0) - np.count_nonzero(sampled.sizes) * noise
     between = np.maximum(excess / len(rows), 0)
     belief = sampled.sizes * between / (sampled.sizes * between + noise)
-    shares = _summing_to_one(groups.mean(features) @ translation + belief * missed)
+    shares = summing_to_one(groups.mean(features) @ translation + belief * missed)
     per_post = shares * (1 - shares) + 1e-9
     added = (1 - belief) * between + noise / len(rows)
     return Estimate(shares, groups.sizes / (1 + groups.sizes * added / per_post))
-
-
-def _summing_to_one(shares: Floats) -> Floats:
-    shares = np.clip(shares, 0, None)
-    return shares / np.maximum(shares.sum(axis=1, keepdims=True), 1e-12)

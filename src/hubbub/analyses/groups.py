@@ -30,3 +30,9 @@ class Groups:
 
     def centre(self, values: Floats) -> Floats:
         return values - self.mean(values)[self.of]
+
+
+def summing_to_one(rows: Floats) -> Floats:
+    rows = np.clip(rows, 0, None)
+    scaled: Floats = rows / np.maximum(rows.sum(axis=1, keepdims=True), 1e-12)
+    return scaled

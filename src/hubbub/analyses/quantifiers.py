@@ -4,17 +4,18 @@ Each gives every post a vote, split among the sentiments; a group's shares are i
 """
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 import numpy as np
 
-from hubbub.analyses.groups import Groups
+from hubbub.analyses.groups import Groups, summing_to_one
 from hubbub.analyses.noise import Floats
 from hubbub.errors import HubbubError
 
-METHODS = ("count", "average", "adjusted", "em", "damped")
+METHODS = ("count", "average", "adjusted", "em", "tuned")
 TUNING_FILE = Path(__file__).with_name("tuning.json")
 _MOST_ROUNDS = 200
 _SETTLED = 1e-4
@@ -25,14 +26,22 @@ class Tuning:
     """What `python -m benchmarks.quantifying` measured of the default model on `val` data."""
 
     method: str
-    prior: list[float]  # The shares under which the probabilities are calibrated.
-    confusion: list[list[float]]  # How the posts of each true sentiment are labelled.
-    damping: float
+    prior: Sequence[float]  # The shares under which the probabilities are calibrated.
+    confusion: Sequence[Sequence[float]]  # How the posts of each true sentiment are labelled.
+    # The `tuned` method: from averaging (1) towards counting, a lean, and from EM (0) to none (1).
+    sharpness: float = 1
+    lean: Sequence[float] = (1, 1, 1)
+    damping: float = 1
 
 
 @cache
 def shipped_tuning() -> Tuning:
     return Tuning(**json.loads(TUNING_FILE.read_text()))
+
+
+def method_for(model: str | Path | None) -> str:
+    """A user's own model is calibrated on their own posts, so its probabilities need no tuning."""
+    return shipped_tuning().method if model in (None, "fast", "accurate") else "average"
 
 
 def votes(
@@ -48,8 +57,11 @@ def votes(
             return labels @ np.linalg.inv(tuning.confusion)
         case "em":
             return _reweighed(probabilities, groups, np.array(tuning.prior), damping=0)
-        case "damped":
-            return _reweighed(probabilities, groups, np.array(tuning.prior), tuning.damping)
+        case "tuned":
+            leaning = probabilities**tuning.sharpness * np.array(tuning.lean, np.float32)
+            return _reweighed(
+                summing_to_one(leaning), groups, np.array(tuning.prior), tuning.damping
+            )
     raise HubbubError(f"There is no method {method!r}. Use --method with {', '.join(METHODS)}.")
 
 
@@ -61,8 +73,8 @@ def _reweighed(probabilities: Floats, groups: Groups, prior: Floats, damping: fl
     """
     posteriors, shares = probabilities, groups.mean(probabilities)
     for _ in range(_MOST_ROUNDS):
-        posteriors = probabilities * (damping + (1 - damping) * shares / prior)[groups.of]
-        posteriors /= posteriors.sum(axis=1, keepdims=True)
+        weights = (damping + (1 - damping) * shares / prior).astype(np.float32)
+        posteriors = summing_to_one(probabilities * weights[groups.of])
         before, shares = shares, groups.mean(posteriors)
         if np.allclose(before, shares, rtol=0, atol=_SETTLED):
             break

@@ -8,13 +8,15 @@ from hubbub.analyses.noise import Floats
 from hubbub.analyses.periods import DAY, calendar, length_of, period
 
 # A jump must be both unlikely and large enough to act on.
-SURPRISE = 3.3
+SURPRISE = 3.6
 FEWEST_POSTS = 5
 LEAST_RATIO = 1.5
 LEAST_POINTS = 0.05
 FEWEST_PERIODS, ENOUGH_PERIODS = 5, 12  # Between these, a day of history will do.
 # With no post at all where this many negative ones were due, collection had stopped.
 _DUE_IN_A_GAP = 4
+# The most that one period lends the next, or an incident would drag on into an ordinary one.
+_CARRIED = 0.8
 
 
 def tally(posts: pl.DataFrame, *, every: str, timezone: str = "UTC") -> pl.DataFrame:
@@ -73,6 +75,6 @@ def detect(counts: pl.DataFrame, *, every: str, surprise: float = SURPRISE) -> p
 
 def _jump(surprise: Floats, large: pl.Expr) -> pl.Expr:
     """Large, and unlikely (over 1) either alone or together with the period before."""
-    before = np.minimum(np.append(np.nan, surprise[:-1]), 1)
+    before = np.minimum(np.append(np.nan, surprise[:-1]), _CARRIED)
     unlikely = pl.Series(np.fmax(surprise, (surprise + before) / np.sqrt(2)) > 1)
     return (large & unlikely & (pl.col("negative") >= FEWEST_POSTS)).fill_null(False)

@@ -40,6 +40,8 @@ def report(
     posts, column = analyse.with_checked(posts, checked)
     comparison = compare(posts, topics=rivals) if rivals else None
     posts = privacy.pseudonymise(posts) if inputs.pseudonymise else posts
-    study = Study(posts, by=by or (), every=every, timezone=inputs.timezone, checked=column)
-    write_report(study, output, title=title, model=model, account=account, comparison=comparison)
+    study = Study(
+        posts, by=by or (), every=every, timezone=inputs.timezone, checked=column, model=model
+    )
+    write_report(study, output, title=title, account=account, comparison=comparison)
     say(f"Wrote {output}.")

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     import polars as pl
 
 Method = Annotated[
-    Literal["count", "average", "adjusted", "em", "damped"] | None,
+    Literal["count", "average", "adjusted", "em", "tuned"] | None,
     Option(help="How to estimate without checked labels. The default measured best."),
 ]
 
@@ -28,6 +28,7 @@ def shares(
     """Estimate the true share of each sentiment, with 95% intervals."""
     from hubbub import analyse, privacy
     from hubbub.analyses import shares as sharing
+    from hubbub.analyses.quantifiers import method_for
     from hubbub.cli import outputs
     from hubbub.cli.console import say
 
@@ -36,7 +37,12 @@ def shares(
     posts, column = analyse.with_checked(posts, checked)
     posts = privacy.pseudonymise(posts) if inputs.pseudonymise else posts
     table = sharing.shares(
-        posts, by=by or (), every=every, timezone=inputs.timezone, checked=column, method=method
+        posts,
+        by=by or (),
+        every=every,
+        timezone=inputs.timezone,
+        checked=column,
+        method=method or method_for(model),
     )
     outputs.deliver(table if output.path else _readable(table), output)
     for line in sharing.basis(posts, checked=column):

@@ -33,11 +33,10 @@ def write_report(
     *,
     title: str | None = None,
     notice: str | None = None,
-    model: str | Path | None = None,
     account: files.Account | None = None,
     comparison: Comparison | None = None,
 ) -> None:
-    """`model` marks the words in quoted posts, and `notice` is shown above everything else."""
+    """Write the page whole or not at all. `notice` is shown above everything else."""
     check_name(path)
     has_labels = len(study.labelled) > 0
     rivals = Rivals(comparison, study) if comparison else None
@@ -50,7 +49,7 @@ def write_report(
         findings=[*told, rivals.finding()] if told and rivals else told,
         rivals=rivals,
         sentences=findings,
-        quoter=Quoter(study.labelled, model=model),
+        quoter=Quoter(study.labelled, model=study.model),
         charts=_charts(study) if has_labels and study.every else {},
         reason_colours=_reason_colours(study),
         basis=basis(study.posts, checked=study.checked) if has_labels else [],

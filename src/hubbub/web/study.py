@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cached_property
+from functools import cached_property, partial
+from pathlib import Path
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -11,6 +12,7 @@ import polars as pl
 
 from hubbub.analyses import changes, periods, themes
 from hubbub.analyses.columns import own_column
+from hubbub.analyses.quantifiers import method_for
 from hubbub.analyses.ranking import rank
 from hubbub.analyses.shares import shares
 from hubbub.errors import HubbubError
@@ -46,8 +48,11 @@ class Study:
         every: str | None = None,
         timezone: str = "UTC",
         checked: str | None = None,
+        model: str | Path | None = None,
     ) -> None:
-        self.posts, self.timezone, self.checked = posts, timezone, checked
+        self.posts, self.timezone, self.checked, self.model = posts, timezone, checked, model
+        self._method = method_for(model)
+        self._shares = partial(shares, method=self._method)
         self.labelled = posts.filter(pl.col("sentiment").is_not_null())
         self._by = {name: own_column(posts, name, "--by").name for name in by}
         self._typed_every = every
@@ -76,12 +81,12 @@ class Study:
 
     @cached_property
     def overall(self) -> dict[str, Row]:
-        return _by_sentiment(shares(self.labelled, checked=self.checked))
+        return _by_sentiment(self._shares(self.labelled, checked=self.checked))
 
     @cached_property
     def over_time(self) -> pl.DataFrame:
         # A few hundred checked posts, split among the periods, would leave only noise to draw.
-        return shares(self.timed, every=self.every, timezone=self.timezone)
+        return self._shares(self.timed, every=self.every, timezone=self.timezone)
 
     @cached_property
     def windows(self) -> periods.Windows | None:
@@ -89,7 +94,11 @@ class Study:
 
     @cached_property
     def latest(self) -> dict[str, changes.Change]:
-        return changes.compare_latest(self.timed, self.windows) if self.windows else {}
+        return (
+            changes.compare_latest(self.timed, self.windows, method=self._method)
+            if self.windows
+            else {}
+        )
 
     @cached_property
     def jumps(self) -> list[Row]:
@@ -142,7 +151,7 @@ class Study:
     def kinds(self) -> dict[str, dict[str, Row]]:
         """The sentiments among facts and among opinions."""
         known = self.labelled.filter(pl.col("kind").is_in(KINDS))
-        return _by_group(shares(known, by=["kind"]), "kind") if len(known) else {}
+        return _by_group(self._shares(known, by=["kind"]), "kind") if len(known) else {}
 
     @cached_property
     def skipped(self) -> dict[str | None, int]:
@@ -166,7 +175,7 @@ class Study:
 
     def _grouping(self, title: str, column: str) -> Grouping:
         named = self.labelled.with_columns(pl.col(column).cast(pl.String).alias(GROUP))
-        table = shares(named, by=[GROUP], checked=self.checked)
+        table = self._shares(named, by=[GROUP], checked=self.checked)
         largest = table.sort("posts", descending=True, maintain_order=True).head(3 * MOST_GROUPS)
         return Grouping(title, column, _by_group(largest, GROUP), len(table) // 3)
 
