@@ -37,7 +37,7 @@ def rhythms(periods: pl.Series, length: timedelta) -> Floats:
     """A column for each calendar effect, scaled by how large that effect tends to be."""
     weekday = periods.dt.weekday().to_numpy()
     weekend = weekday > 5
-    terms = [np.zeros(len(periods))]
+    terms: list[Floats] = [np.zeros(len(periods))]
     if length <= DAY:
         terms += [_WEEKEND * weekend, *(_WEEKDAY * (weekday == day) for day in range(1, 8))]
     if length < DAY:

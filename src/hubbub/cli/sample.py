@@ -50,7 +50,11 @@ def _write_with_drop_down(sheet: "pl.DataFrame", path: Path) -> None:
 
     with files.atomic(path) as draft, Workbook(draft) as workbook:
         page = workbook.add_worksheet("Check")
-        styles = [{"text_wrap": True}, {"bg_color": "#FFF8DC", "border": 4}, {"color": "#999999"}]
+        styles: list[dict[str, object]] = [
+            {"text_wrap": True},
+            {"bg_color": "#FFF8DC", "border": 4},
+            {"color": "#999999"},
+        ]
         for at, (column, width, style) in enumerate(zip(sheet, (90, 14, 28), styles, strict=True)):
             page.set_column(at, at, width)
             page.write_string(0, at, column.name, workbook.add_format({"bold": True}))
