@@ -2,10 +2,12 @@
 
 import logging
 import shutil
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Annotated
 
+import numpy as np
 import polars as pl
 import typer
 
@@ -13,12 +15,14 @@ from hubbub.models.accurate import AccurateModel
 from hubbub.models.fast import FastModel
 from hubbub.models.folders import CARD, SHIPPED, load_model, save_model
 from hubbub.models.pieces import Pieces
-from recipes import answers, cards, english, fast, pools, student, teacher
-from recipes.calibration import calibrate
+from recipes import answers, calibration, cards, english, fast, korean, pools, student, teacher
 from recipes.corpus import Corpus
 
 WORK = Path.home() / ".cache" / "hubbub-recipes"
 SCALE_SAMPLE = 1000  # Posts that fix the quantisation scales.
+OTHER_LANGUAGES = {"ko": korean}
+
+How = Callable[[np.ndarray, Corpus, answers.Model], np.ndarray]  # To calibrate an output layer.
 
 
 def main(
@@ -42,12 +46,18 @@ def main(
         network = student.train(corpus, taught, work)
         student.export(network, taught.sample(SCALE_SAMPLE, seed=0), work / "accurate")
     accurate = AccurateModel(work / "accurate")
-    publish(corpus, accurate, work / "accurate", output, last_layer="heads")
+    publish(corpus, accurate, work / "accurate", output, calibration.calibrate)
+
+    def publish_fast(code: str, examples: pl.DataFrame, settings: fast.Settings, how: How) -> None:
+        folder = work / f"fast-{code}"
+        save_model(folder, {"method": "fast"}, fast.train(examples, settings))
+        publish(corpus, FastModel(folder), folder, output, how)
 
     untaught = ask_student(corpus, accurate, posts.filter(~pl.col("for_teacher")), work)
     examples = fast.mix(taught, untaught, foreign=english.foreign_posts(corpus))
-    save_model(work / "fast", {"method": "fast"}, fast.train(examples))
-    publish(corpus, FastModel(work / "fast"), work / "fast", output, last_layer="output")
+    publish_fast("en", examples, fast.Settings(), calibration.calibrate)
+    for code, language in OTHER_LANGUAGES.items():
+        publish_fast(code, language.examples(corpus), language.SETTINGS, language.calibrate)
 
 
 def ask_teacher(corpus: Corpus, posts: pl.DataFrame, work: Path) -> pl.DataFrame:
@@ -69,13 +79,13 @@ def ask_student(
 
 
 def publish(
-    corpus: Corpus, model: AccurateModel | FastModel, source: Path, output: Path, *, last_layer: str
+    corpus: Corpus, model: AccurateModel | FastModel, source: Path, output: Path, how: How
 ) -> None:
     """Copy a model into `output`, calibrated and with its card."""
     config, arrays = load_model(source)
-    weights = calibrate(arrays[last_layer], corpus, lambda texts: model.logits(Pieces.of(texts)))
+    weights = how(arrays["output"], corpus, lambda texts: model.logits(Pieces.of(texts)))
     folder = shutil.copytree(source, output / source.name, dirs_exist_ok=True)
-    save_model(folder, config, {**arrays, last_layer: weights})
+    save_model(folder, config, {**arrays, "output": weights})
     (folder / CARD).write_text(cards.card(source.name, corpus), encoding="utf-8")
 
 

@@ -9,12 +9,20 @@ _DESCRIPTIONS = {
 RoBERTa-base (MIT) and quantised to int8. Its heads give sentiment, fact or opinion, the reason
 for a complaint to an airline, the feeling towards a target, and the preference between two rivals.
 `meaning.onnx` is the same encoder untrained by us, for sentence embeddings.""",
-    "fast": """\
+    "fast-en": """\
 Vectors for hashed words, word pairs, affixes, shapes and negated words, pooled by sum and maximum,
 then one hidden layer. It gives sentiment, fact or opinion, the reason for a complaint to an
 airline, and the evidence that a post is English. It is distilled from the accurate model and from
 that model's teacher, RoBERTa-base (MIT), so it has seen what they have.""",
+    "fast-ko": """\
+The fast model's design, trained on Korean reviews and made-up posts. It gives sentiment alone.""",
 }
+_ENGLISH_WEAKNESS = """\
+- Most of its training posts are American tweets and Reddit posts from 2009 to 2019, so dialects
+  and newer slang are read less well."""
+_KOREAN_WEAKNESS = """\
+- Nearly all of its training posts are film reviews, and every neutral one is made up. It reads
+  other subjects less well, and its line between neutral and the poles has no test by people."""
 _NON_COMMERCIAL = """\
 Some of the sets below are for non-commercial use, so treat these weights as non-commercial too.
 `python -m recipes DATA --commercial` rebuilds them without those sets."""
@@ -27,12 +35,11 @@ _CARD = """\
 
 {description}
 
-The probabilities are calibrated on validation sets. Hubbub's `docs/benchmarks.md` has the scores.
+The probabilities are calibrated on held-out posts. Hubbub's `docs/benchmarks.md` has the scores.
 
 ## Known weaknesses
 
-- English only. Most of its training posts are American tweets and Reddit posts from 2009 to 2019,
-  so dialects and newer slang are read less well.
+{weakness}
 - Sarcasm that needs context, and posts that mix praise with blame, are often wrong.
 - The sets disagree about where neutral ends, and so will your readers and the model.
 - It learns its sources' associations. Do not use it to judge individual people.
@@ -41,7 +48,7 @@ The probabilities are calibrated on validation sets. Hubbub's `docs/benchmarks.m
 
 The MIT licence of Hubbub's code does not cover these weights.
 {terms}
-Several sets state no terms, and a repository's licence does not license the posts in it.
+Some sets state no terms, and a repository's licence does not license the posts in it.
 
 | set | labelled or collected by | terms |
 | --- | --- | --- |
@@ -50,14 +57,17 @@ Several sets state no terms, and a repository's licence does not license the pos
 
 
 def card(name: str, corpus: Corpus) -> str:
+    is_korean = name == "fast-ko"
+    terms = _COMMERCIAL if corpus.commercial else _NON_COMMERCIAL
     credits = [
         f"| `{set_name}` | {credit.by} | {credit.terms} |"
         for set_name, credit in CREDITS.items()
-        if corpus.allows(set_name)
+        if corpus.allows(set_name) and ("korean" in set_name) == is_korean
     ]
     return _CARD.format(
         name=name,
         description=_DESCRIPTIONS[name],
-        terms=_COMMERCIAL if corpus.commercial else _NON_COMMERCIAL,
+        weakness=_KOREAN_WEAKNESS if is_korean else _ENGLISH_WEAKNESS,
+        terms="No set that it saw is marked non-commercial." if is_korean else terms,
         credits="\n".join(credits),
     )

@@ -11,7 +11,7 @@ from hubbub.posts import SENTIMENTS
 from hubbub.spellings import respell
 from recipes.credits import CREDITS
 
-WRITTEN = "written"
+WRITTEN = "written/english"
 
 _LABEL = pl.col("label")
 _FEELING_IS_OPINION = pl.when(_LABEL.is_in(["negative", "positive"])).then(pl.lit("opinion"))
@@ -88,9 +88,9 @@ class Corpus:
 
     def rows(self, name: str, split: str = "train") -> pl.DataFrame:
         """One split of a set, in its own columns."""
-        if name == WRITTEN:
+        if name.startswith("written/"):
             rows = pl.read_csv(
-                Path(__file__).with_name(WRITTEN) / "*.tsv", separator="\t", quote_char=None
+                Path(__file__).parent / name / "*.tsv", separator="\t", quote_char=None
             )
         else:
             rows = pl.read_parquet(self.folder / f"{name}.parquet")

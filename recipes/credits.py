@@ -14,9 +14,14 @@ _KAGGLE_NC = "CC BY-NC-SA 4.0 on Kaggle (unverified)"
 _TWEETEVAL = "none of TweetEval's own; the source task's and Twitter's apply"
 _SEMEVAL = "not stated; SemEval-2013 forbids redistributing tweets and labels; Twitter's apply"
 _SUPPORT = Credit("Kaggle, Customer Support on Twitter (unlabelled)", "CC BY-NC-SA 4.0", True)
+_WRITTEN = Credit("Written and labelled by a model for Hubbub, in `recipes/written`", "MIT")
 
 CREDITS = {
-    "written": Credit("Written and labelled by a model for Hubbub, in `recipes/written`", "MIT"),
+    "written/english": _WRITTEN,
+    "written/korean": _WRITTEN,
+    "written/rivals": _WRITTEN,
+    "korean/ko_food_absa": Credit("lydiahjchung/Korean-ABSA-Dataset, KSC 2021", _UNSTATED),
+    "korean/ko_nsmc_pool": Credit("Reviewers' own stars; Lucy Park, NSMC", "CC0"),
     "language/tweetlid": Credit("Native speakers; Zubiaga et al. 2014", _UNSTATED),
     "opinion/babe_opinion": Credit("Spinde et al. 2021 (texts only)", "AGPL-3.0 (repository)"),
     "opinion/climate_news_opinion": Credit("Chris Bauch, Waterloo (texts only)", _UNSTATED),

@@ -1,7 +1,7 @@
 """The fast model, fitted to the transformers' probabilities."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 import polars as pl
@@ -14,19 +14,21 @@ from hubbub.models.fast import EVIDENCE_STEP, HIDDEN, OUTPUTS, WIDTH, build_tabl
 from hubbub.models.features import FAMILIES, extract_all
 from hubbub.models.heads import COLUMNS, POST_HEADS
 from hubbub.models.pieces import Pieces
-from hubbub.posts import SENTIMENTS
 from recipes import english
 from recipes.answers import with_hashtags_run_together
 from recipes.corpus import WRITTEN
 from recipes.network import dense, with_bias
 
-VOCABULARY = 380_000  # As many as fit in 15 MB.
-EPOCHS = 5
 BATCH = 256
-FEATURE_DROPOUT = 0.1
-VECTOR_RATE = 0.1
-LAYER_RATE = 3e-3
+LAYER_RATE = 1.5e-3
 AGAIN = {"sentiment/airline": 2, "opinion/fact_opinion": 2, WRITTEN: 4}
+
+
+class Settings(NamedTuple):
+    vocabulary: int = 380_000  # As many as fit in 15 MB.
+    epochs: int = 5
+    rate: float = 0.03
+    dropout: float = 0.1
 
 
 @dataclass
@@ -53,7 +55,7 @@ def mix(taught: pl.DataFrame, untaught: pl.DataFrame, *, foreign: pl.Series) -> 
     return pl.concat(parts, how="diagonal")
 
 
-def choose_vocabulary(features: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def choose_vocabulary(features: np.ndarray, size: int) -> tuple[np.ndarray, np.ndarray]:
     """The commonest hashes, in order so that they share cache lines, and each row's family."""
     counts = pl.Series("feature", features).value_counts().sort("count", "feature", descending=True)
     hashes = (
@@ -61,7 +63,7 @@ def choose_vocabulary(features: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         .agg(pl.sum("count"), family=pl.first("feature") % FAMILIES)
         .filter(pl.col("count") > 1)
         .sort("count", descending=True, maintain_order=True)
-        .head(VOCABULARY)
+        .head(size)
     )
     families = np.concatenate([hashes["family"], np.arange(FAMILIES)])
     return hashes["feature"].to_numpy().astype(np.uint32), families
@@ -79,6 +81,7 @@ def _pool_batch(
     rows: np.ndarray,
     offsets: np.ndarray,
     texts: np.ndarray,
+    dropout: float,
     random: np.random.Generator,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Pool each text's rows less a few dropped at random. Also returns the rows kept."""
@@ -90,7 +93,7 @@ def _pool_batch(
         start = end = ends[index]
         for row in rows[offsets[text] : offsets[text + 1]]:
             kept[end] = row
-            end += random.random() > FEATURE_DROPOUT
+            end += random.random() > dropout
         ends[index + 1] = end = max(end, start + 1)
         pool(vectors, kept, start, end, sums, peaks, pooled[index])
     return pooled, kept, ends
@@ -124,40 +127,47 @@ def _update_vectors(
                 vectors[row, column] -= pace * step[column]
 
 
-def fit(bags: Bags, examples: pl.DataFrame, rows: int) -> tuple[np.ndarray, nn.Sequential]:
+def fit(
+    bags: Bags, examples: pl.DataFrame, rows: int, settings: Settings
+) -> tuple[np.ndarray, nn.Sequential]:
     """`bags` holds the examples' row numbers."""
     torch.manual_seed(0)
     torch.set_num_threads(1)  # Steps this small are slower on more.
-    targets = torch.hstack([dense(examples[head]) for head in POST_HEADS])
-    offsets = nn.functional.pad(dense(examples["offset"]), (0, OUTPUTS - len(SENTIMENTS)))
+    heads = [head for head in POST_HEADS if head in examples.columns]
+    targets = torch.hstack([dense(examples[head]) for head in heads])
+    offsets = torch.zeros(len(examples), OUTPUTS)
+    if "offset" in examples.columns:
+        offsets[:, COLUMNS["sentiment"]] = dense(examples["offset"])
     random = np.random.default_rng(0)
     vectors, energy = np.zeros((rows, WIDTH), np.float32), np.full(rows, 1e-3, np.float32)
     layers = nn.Sequential(nn.Linear(2 * WIDTH, HIDDEN), nn.ReLU(), nn.Linear(HIDDEN, OUTPUTS))
     optimiser = torch.optim.Adam(layers.parameters(), fused=True)
     taught = np.flatnonzero(targets.any(dim=1))
-    order = np.concatenate([random.permutation(taught) for _ in range(EPOCHS)])
+    order = np.concatenate([random.permutation(taught) for _ in range(settings.epochs)])
     for at in range(0, len(order), BATCH):
         texts, remaining = order[at : at + BATCH], 1 - at / len(order)
-        pooled, kept, ends = _pool_batch(vectors, bags.features, bags.offsets, texts, random)
+        pooled, kept, ends = _pool_batch(
+            vectors, bags.features, bags.offsets, texts, settings.dropout, random
+        )
         inputs = torch.from_numpy(pooled).requires_grad_()
         logits = layers(inputs) + offsets[texts]
-        surprise = -torch.cat([logits[:, COLUMNS[h]].log_softmax(1) for h in POST_HEADS], dim=1)
+        surprise = -torch.cat([logits[:, COLUMNS[h]].log_softmax(1) for h in heads], dim=1)
         (surprise * targets[texts]).sum().backward()
         gradient = inputs.grad.numpy()
-        _update_vectors(vectors, energy, kept, ends, pooled, gradient, VECTOR_RATE * remaining)
+        _update_vectors(vectors, energy, kept, ends, pooled, gradient, settings.rate * remaining)
         optimiser.param_groups[0]["lr"] = LAYER_RATE * remaining
         optimiser.step()
         optimiser.zero_grad()
     return vectors, layers
 
 
-def train(examples: pl.DataFrame) -> dict[str, np.ndarray]:
-    """The model's arrays. `examples` has `text`, `english`, and class weights for the heads."""
+def train(examples: pl.DataFrame, settings: Settings) -> dict[str, np.ndarray]:
+    """The model's arrays. `examples` has `text`, the heads' class weights, and maybe `english`."""
     alphabet = build_alphabet()
     bags = Bags.of(examples["text"], alphabet)
-    hashes, families = choose_vocabulary(bags.features)
+    hashes, families = choose_vocabulary(bags.features, settings.vocabulary)
     to_rows(bags.features, build_table(hashes), len(hashes))
-    vectors, layers = fit(bags, examples, len(families))
+    vectors, layers = fit(bags, examples, len(families), settings)
 
     step = np.quantile(np.abs(vectors), 0.99999, axis=0).clip(1e-8) / 127
     hidden = with_bias(layers[0])
@@ -168,8 +178,9 @@ def train(examples: pl.DataFrame) -> dict[str, np.ndarray]:
         chosen = texts.fill_null(False).to_numpy().repeat(np.diff(bags.offsets))
         return np.bincount(bags.features[chosen], minlength=len(families))
 
-    language = counts(examples["english"]), counts(~examples["english"])
-    vectors[:, -1], step[-1] = english.evidence(*language, families), EVIDENCE_STEP
+    if "english" in examples.columns:
+        language = counts(examples["english"]), counts(~examples["english"])
+        vectors[:, -1], step[-1] = english.evidence(*language, families), EVIDENCE_STEP
     return {
         "alphabet": alphabet,
         "hashes": hashes,

@@ -73,7 +73,7 @@ def export(network: Network, sample: pl.DataFrame, folder: Path) -> None:
     tokenizer = vocabulary.build_tokenizer()
     sample = tokenised(sample, tokenizer)
     with replacing(folder) as draft:
-        save_model(draft, {"method": "accurate"}, {"heads": network.head_weights()})
+        save_model(draft, {"method": "accurate"}, {"output": network.head_weights()})
         tokenizer.save(str(draft / TOKENIZER), pretty=False)
         graph.export(network.encoder, sample, draft / LABELS_GRAPH)
         # The embedding comes from the untouched encoder: it loses nothing to the other heads, and

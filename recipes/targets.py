@@ -9,21 +9,24 @@ TARGET_SETS = {
     "targets/dong2014": 2,
     "targets/semeval14_laptops": 2,
     "targets/semeval14_restaurants": 1.5,
-    "targets/mams": 0.6,
-    "targets/semeval_topic_5pt": 0.35,
+    "targets/mams": 0.5,
+    "targets/semeval_topic_5pt": 0.25,
 }
 COMPARISONS = "targets/compsent19"
+WRITTEN = "written/rivals"
+WRITTEN_TIMES = 5
+STATED_TIMES = 3  # Most comparisons state no preference; the few that do are the ones to learn.
 
 
-def target_examples(corpus: Corpus, name: str, split: str = "train") -> pl.DataFrame:
-    rows = corpus.rows(name, split).rename({"topic": "target"}, strict=False)
+def target_examples(rows: pl.DataFrame) -> pl.DataFrame:
+    rows = rows.rename({"topic": "target"}, strict=False)
     marked = rows.select(mark_targets(rows["text"], rows["target"]), target="label")
     return marked.drop_nulls().with_columns(one_hot("target"))
 
 
-def preference_examples(corpus: Corpus, split: str = "train") -> pl.DataFrame:
+def preference_examples(rows: pl.DataFrame) -> pl.DataFrame:
     """Each comparison in both orders, so that the order of the names cannot decide."""
-    rows = corpus.rows(COMPARISONS, split).select("text", "a", "b", "label")
+    rows = rows.select("text", "a", "b", "label")
     opposite = pl.col("label").replace({"better": "worse", "worse": "better"})
     rows = pl.concat([rows, rows.select("text", a="b", b="a", label=opposite)])
     texts = [mark_rivals(*row) for row in rows.select("text", "a", "b").rows()]
@@ -32,11 +35,17 @@ def preference_examples(corpus: Corpus, split: str = "train") -> pl.DataFrame:
 
 
 def examples(corpus: Corpus) -> pl.DataFrame:
-    parts = [
-        resample(target_examples(corpus, name), amount, seed=0)
+    targets = [
+        resample(target_examples(corpus.rows(name)), amount, seed=0)
         for name, amount in TARGET_SETS.items()
     ]
-    # Most comparisons state no preference, and the few that do are the ones to learn from.
-    preferences = preference_examples(corpus)
-    stated = preferences.filter(pl.col("preference").arr.last() == 0)
-    return pl.concat([*parts, preferences, stated, stated], how="diagonal")
+    comparisons = corpus.rows(COMPARISONS)
+    stated = [comparisons.filter(pl.col("label") != "none")] * (STATED_TIMES - 1)
+    written = corpus.rows(WRITTEN)
+    verdict = pl.col("preferred").replace({"a": "better", "b": "worse", "neither": "none"})
+    social = [preference_examples(written.with_columns(label=verdict))] + [
+        target_examples(written.select("text", target=side, label=f"towards_{side}"))
+        for side in "ab"
+    ]
+    preferences = preference_examples(pl.concat([comparisons, *stated]))
+    return pl.concat([*targets, preferences, *social * WRITTEN_TIMES], how="diagonal")

@@ -32,7 +32,7 @@ class AccurateModel:
 
     def logits(self, pieces: Pieces) -> Floats:
         states = self._encode(self._labels, pieces)
-        return combine(pieces, affine(states, self._arrays["heads"]))
+        return combine(pieces, affine(states, self._arrays["output"]))
 
     def embed(self, pieces: Pieces) -> Floats:
         return unit(pieces.mean(self._encode(self._meaning, pieces)))

@@ -57,8 +57,14 @@ class FastModel:
 
 
 @cache
-def fast_model() -> FastModel:
-    return FastModel(SHIPPED / "fast")
+def fast_model(lang: str = "en") -> FastModel:
+    return FastModel(SHIPPED / f"fast-{lang}")
+
+
+@cache
+def other_languages() -> list[str]:
+    """The languages besides English that have a model. Theirs give sentiment alone."""
+    return sorted({path.name.removeprefix("fast-") for path in SHIPPED.glob("fast-*")} - {"en"})
 
 
 @inlined

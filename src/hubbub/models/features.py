@@ -34,6 +34,7 @@ MAX_CHARACTERS = PIECE_BYTES + 8  # Room to look ahead.
 
 _SEED = 0x811C9DC5
 _STRETCHED = 1 << 30  # Flags a character whose further repeats were dropped.
+_BLANK = ord(" ") << ROLE_BITS | SPACE
 _CODE = (1 << 21) - 1
 _LINK, _HANDLE, _EDGE, _PREFIX, _SUFFIX, _NEGATED, _CONTRASTED = range(1, 8)
 _AT, _HASH, _UNDERSCORE, _STOP, _COLON, _SLASH = b"@#_.:/"
@@ -79,7 +80,7 @@ def _decode(data: Bytes, at: int, end: int, alphabet: Characters, out: Character
         elif character & ROLE != IGNORED:
             out[count] = character
             count, last, before_last = count + 1, character, last
-    out[count] = SPACE
+    out[count] = out[count + 1] = _BLANK  # Features look this far past the end.
     return count
 
 
@@ -169,9 +170,10 @@ def _put_spelling(
     if role == PUNCTUATION:
         count = _put(out, count, _hash(text, start, 2, _PREFIX), AFFIX, size >= 2)
         return _put(out, count, _hash(text, end - 2, 2, _SUFFIX), AFFIX, size > 2)
-    if role == SYLLABLE:  # With no telling where words end, three in a row stand in for one.
-        whole = text[start + 1] & ROLE == text[start + 2] & ROLE == SYLLABLE
-        return _put(out, count, _hash(text, start, 3, _PREFIX), AFFIX, whole)
+    if role == SYLLABLE:  # Spaces say little here, so any three characters stand in for a word.
+        count = _put(out, count, _hash(text, max(start - 1, 0), 3, _PREFIX), AFFIX, True)
+        stem = _mix(_mix(_SUFFIX, _code(text[start - 1]) * (start > 0)), _open(_code(text[start])))
+        return _put(out, count, stem, AFFIX, True)
     if _follows_hash(text, start):  # Words run together here, so any letter may begin one.
         for at in range(start + 1, end - 3):
             count = _put(out, count, _hash(text, at, 4, _PREFIX), AFFIX, True)
@@ -179,6 +181,12 @@ def _put_spelling(
     count = _put(out, count, prefix, AFFIX, size >= 4)
     count = _put(out, count, _hash(text, start + 4, 2, prefix), AFFIX, size > 6)
     return _put(out, count, _hash(text, max(end - 4, 0), 4, _SUFFIX), AFFIX, size > 4)
+
+
+@inlined
+def _open(code: int) -> int:
+    """A Hangul syllable without its final consonant, which is often just an inflection."""
+    return code - (code - 0xAC00) % 28 if 0xAC00 <= code <= 0xD7A3 else code
 
 
 @inlined

@@ -12,9 +12,9 @@ from hubbub import spellings
 from hubbub.errors import HubbubError
 from hubbub.models import shipped
 from hubbub.models.compiling import parallel_map
-from hubbub.models.fast import fast_model
+from hubbub.models.fast import fast_model, other_languages
 from hubbub.models.heads import HEADS, Prediction
-from hubbub.models.language import identify
+from hubbub.models.language import ENGLISH, UNDETERMINED, identify
 from hubbub.models.mentions import mark_targets
 from hubbub.models.pieces import Floats, Pieces
 from hubbub.models.reasons import EXAMPLE_FILES, ReasonsByExample, read_examples
@@ -92,9 +92,12 @@ class Labeller:
         return _attach(posts, pl.DataFrame(self._target_sentiment(posts, posts)))
 
     def predict(self, texts: pl.Series) -> Prediction:
-        """The model's main answer, whatever the language: sentiment, or a user's own classes."""
+        """The main answer for variants of the first text: sentiment, or a user's own classes."""
         if self.custom:
             return self.custom.predict(texts)
+        lang = identify(texts[:1], fast_model().scores(Pieces.of(texts[:1])))["lang"].item()
+        if lang in other_languages():
+            return Prediction.of_head("sentiment", fast_model(lang).logits(Pieces.of(texts)))
         return Prediction.of_head("sentiment", shipped.logits(texts, self._shipped))
 
     def seconds_per_post(self, sample: pl.DataFrame) -> float:
@@ -106,21 +109,27 @@ class Labeller:
 
     def _label(self, texts: pl.Series) -> pl.DataFrame:
         scores = fast_model().scores(Pieces.of(texts))
-        language = identify(texts, scores)
-        foreign = language["foreign"]
-        skipped = _skip_causes(texts, scores.words, foreign & (self.custom is None))
+        lang, foreign = identify(texts, scores)
+        unsupported = foreign & ~lang.is_in(other_languages()) & (self.custom is None)
+        skipped = _skip_causes(texts, scores.words, unsupported)
         readable, logits = skipped.is_null(), scores.logits
         if self._shipped == ACCURATE:
-            logits = logits.copy()
-            logits[readable] = shipped.logits(texts.filter(readable))[:, : logits.shape[1]]
+            rows = readable if self.custom else readable & ~foreign
+            logits[rows] = shipped.logits(texts.filter(rows))[:, : logits.shape[1]]
+        sentiment, understood = logits.copy() if self.custom else logits, ~foreign
+        for code in other_languages():
+            if (rows := lang == code).any():
+                sentiment[rows] = fast_model(code).logits(Pieces.of(texts.filter(rows)))
+                understood |= rows
         labels = pl.DataFrame(
-            _columns("sentiment", Prediction.of_head("sentiment", logits))
-            | _columns("kind", Prediction.of_head("kind", logits))
-        ).select(pl.when(readable & ~foreign).then(pl.all()))
+            {"lang": lang.set(skipped.is_not_null() & ~foreign, UNDETERMINED)}
+            | _columns(
+                "sentiment", Prediction.of_head("sentiment", sentiment), readable & understood
+            )
+            | _columns("kind", Prediction.of_head("kind", logits), readable & ~foreign)
+        )
         if self.custom:
             labels = _with_custom(labels, self.custom, texts, logits, readable)
-        lang = pl.when(skipped.is_in(["empty", "deleted"])).then(None).otherwise(language["lang"])
-        labels = pl.select(lang=lang.fill_null("und")).with_columns(*labels)
         if self._wants_reasons:
             known = labels.with_columns(skipped=skipped)
             labels = labels.with_columns(self._reasons(texts, known, logits))
@@ -129,11 +138,12 @@ class Labeller:
     def _reasons(self, texts: pl.Series, labels: pl.DataFrame, logits: Floats | None) -> pl.Series:
         complains = labels["sentiment"].eq_missing("negative")
         wanted = labels["skipped"].is_null() if self.all_posts else complains
+        if self._own_reasons is None or isinstance(self._own_reasons, ReasonsByExample):
+            wanted &= _in_english(labels)
         if self._own_reasons:
             found = self._own_reasons(texts.filter(wanted))
         else:
-            known = logits is not None
-            rows = logits[wanted] if known else shipped.logits(texts.filter(wanted))
+            rows = shipped.logits(texts.filter(wanted)) if logits is None else logits[wanted]
             found = Prediction.of_head("reason", rows).likeliest()
         return _spread(found, wanted).alias("reason")
 
@@ -146,7 +156,7 @@ class Labeller:
         else:
             return []
         marked = mark_targets(posts["text"], names)
-        wanted = marked.is_not_null() & labels["skipped"].is_null()
+        wanted = marked.is_not_null() & _in_english(labels)
         found = Prediction.of_head("target", shipped.logits(marked.filter(wanted))).likeliest()
         return [_spread(found, wanted).alias("target_sentiment")]
 
@@ -173,22 +183,34 @@ def _load_reasons(source: str) -> "CustomModel | ReasonsByExample":
 def _skip_causes(texts: pl.Series, words: Floats, foreign: pl.Series) -> pl.Series:
     rows = pl.Series(words < _WORDS_IN_NO_PLACEHOLDER) | foreign
     text = pl.col("text").str.strip_chars()
-    causes = pl.DataFrame({"text": texts, "foreign": foreign}).filter(rows).select(
-        pl.when(text.fill_null("") == "")
-        .then(pl.lit("empty"))
-        .when(text.is_in(DELETED_TEXTS))
-        .then(pl.lit("deleted"))
-        .when("foreign")
-        .then(pl.lit("language"))
+    causes = (
+        pl.DataFrame({"text": texts, "foreign": foreign})
+        .filter(rows)
+        .select(
+            pl.when(text.fill_null("") == "")
+            .then(pl.lit("empty"))
+            .when(text.is_in(DELETED_TEXTS))
+            .then(pl.lit("deleted"))
+            .when("foreign")
+            .then(pl.lit("language"))
+        )
     )
     return _spread(causes.to_series(), rows)
 
 
-def _columns(head: str, prediction: Prediction) -> dict[str, pl.Series]:
-    chances = {
-        f"p_{name}": pl.Series(prediction.chance_of(name)) for name in _PROBABILITY_COLUMNS[head]
-    }
-    return {head: prediction.likeliest(), **chances}
+def _in_english(labels: pl.DataFrame) -> pl.Series:
+    """The labelled posts that the English models can read."""
+    is_english = labels["lang"].is_in([ENGLISH, UNDETERMINED]).fill_null(True)
+    return is_english & labels["skipped"].is_null()
+
+
+def _columns(
+    head: str, prediction: Prediction, keep: pl.Series | None = None
+) -> dict[str, pl.Series]:
+    """A head's label and its probabilities, with nulls in the rows not to `keep`."""
+    chances = {f"p_{name}": prediction.chance_of(name) for name in _PROBABILITY_COLUMNS[head]}
+    columns = pl.DataFrame({head: prediction.likeliest(), **chances})
+    return (columns if keep is None else columns.select(pl.when(keep).then(pl.all()))).to_dict()
 
 
 def _with_custom(

@@ -7,7 +7,7 @@ import pycld2
 from hubbub.models.cleaning import HANDLE, LINK
 from hubbub.models.fast import Scores
 
-ENGLISH, UNDETERMINED = "en", "und"
+ENGLISH, KOREAN, UNDETERMINED = "en", "ko", "und"
 
 # Thresholds on the fast pass's evidence for English, chosen on the validation sets.
 PLAINLY_ENGLISH = 1.0
@@ -36,9 +36,11 @@ def identify(texts: pl.Series, scores: Scores) -> pl.DataFrame:
     # CLD2 finds some language in any two words, so it hears only of short posts that look foreign.
     bar = np.where(scores.words < FEW_WORDS, PLAINLY_FOREIGN / 2, PLAINLY_ENGLISH)
     doubtful = np.flatnonzero(has_words & (scores.english < bar))
-    found = map(_settle, only_words(texts.gather(doubtful)), scores.english[doubtful].tolist())
     lang = pl.Series("lang", [UNDETERMINED, ENGLISH]).gather(has_words.astype(np.uint32))
-    lang = lang.scatter(doubtful, pl.Series(list(found), dtype=pl.String))
+    in_hangul = texts.gather(doubtful).str.contains(r"\p{Hangul}").to_numpy()
+    korean, doubtful = doubtful[in_hangul], doubtful[~in_hangul]  # Only Korean is written so.
+    found = map(_settle, only_words(texts.gather(doubtful)), scores.english[doubtful].tolist())
+    lang = lang.scatter(korean, KOREAN).scatter(doubtful, pl.Series(list(found), dtype=pl.String))
     return pl.DataFrame({"lang": lang, "foreign": (lang != ENGLISH) & pl.Series(has_words)})
 
 
