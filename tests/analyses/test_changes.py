@@ -48,6 +48,13 @@ def test_a_jump_comes_with_its_theme_and_posts():
     assert all("luggage" in text or "suitcase" in text for text in jump["examples"])
 
 
+def test_the_airline_storm_is_found_from_its_first_day(shared):
+    tweets = pl.read_parquet(shared / "data/sentiment/airline.parquet")
+    time = pl.col("created_at").str.to_datetime("%Y-%m-%d %H:%M:%S %z")
+    posts = tweets.select("text", time, sentiment="label", kind=pl.lit("fact"))
+    assert spikes(posts, timezone="America/New_York")["start"].dt.day().to_list() == [22]
+
+
 def test_a_sharp_hour_is_not_lost_in_its_day():
     hour = MONDAY + timedelta(days=25, hours=14)
     steady = complaints("hold", 14_000, created_at=spread(14_000, days=28))

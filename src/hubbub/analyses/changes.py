@@ -9,17 +9,18 @@ import polars as pl
 
 from hubbub.analyses.noise import bar, latest_move, latest_move_in_counts, standard_error
 from hubbub.analyses.periods import (
+    DAY,
     Windows,
     ends_of,
-    finer_every,
-    readable_every,
+    periods_to_search,
     without_strays,
 )
 from hubbub.analyses.shares import shares
-from hubbub.analyses.spikes import SURPRISE, detect, tally
-from hubbub.analyses.themes import OTHER, TYPICAL, assign
+from hubbub.analyses.spikes import LEAST_RATIO, SURPRISE, detect, tally
+from hubbub.analyses.themes import OTHER, assign, varied
 from hubbub.posts import SENTIMENTS
 
+_TRICKLE = 0.005
 _ONE = pl.lit(1.0)
 
 
@@ -64,14 +65,13 @@ def spikes(
     """
     ends_of(posts)  # Refuses posts with no times.
     timed = without_strays(posts.select("created_at", "sentiment"))
-    chosen = every or readable_every(timed)
-    found = _incidents(timed, chosen, timezone)
-    # A sharp hour would be lost in its day.
-    if not every and (finer := finer_every(timed, chosen)):
-        brief = _incidents(timed, finer, timezone)
+    # A sharp hour would be lost in its day, and a slow day among its hours.
+    searched = [every] if every else periods_to_search(timed)
+    found, *others = (_incidents(timed, each, timezone) for each in searched)
+    for other in others:
         for start, end in found.select("start", "end").rows():
-            brief = brief.filter((pl.col("end") < start) | (pl.col("start") > end))
-        found = pl.concat([found, brief])
+            other = other.filter((pl.col("end") < start) | (pl.col("start") > end))
+        found = pl.concat([found, other])
     if themed is None and len(found):
         themed = assign(posts)
     stories = [_story(themed, jump) for jump in found.to_dicts() if themed is not None]
@@ -80,12 +80,13 @@ def spikes(
 
 
 def _incidents(posts: pl.DataFrame, every: str, timezone: str) -> pl.DataFrame:
-    """Runs of periods that jumped. One calmer period does not split a run."""
-    counts = tally(posts, every=every, timezone=timezone)
+    """Runs of periods that jumped, with the rise that led in. One calmer period splits no run."""
+    counts = _from_the_real_start(tally(posts, every=every, timezone=timezone))
     # Looking back over many periods at once gives chance many tries.
     judged = detect(counts, every=every, surprise=max(SURPRISE, bar(len(counts))))
     jump = pl.col("jump")
-    inside = jump | (jump.shift(1) & jump.shift(-1)).fill_null(False)
+    rising = pl.col("negative") >= LEAST_RATIO * pl.col("expected")
+    inside = jump | (jump.shift(-1) & (jump.shift(1) | rising)).fill_null(False)
     runs = (
         judged.with_columns(run=inside.rle_id())
         .filter(inside)
@@ -107,13 +108,20 @@ def _incidents(posts: pl.DataFrame, every: str, timezone: str) -> pl.DataFrame:
     )
 
 
+def _from_the_real_start(counts: pl.DataFrame) -> pl.DataFrame:
+    """Exports often open with a trickle, beside which the next morning would look like a flood."""
+    first_day = pl.col("period") < pl.col("period").first() + DAY
+    trickle = pl.col("posts").cum_sum() < _TRICKLE * pl.sum("posts")
+    return counts.filter(~(first_day & trickle))
+
+
 def _story(themed: pl.DataFrame, jump: dict[str, Any]) -> tuple[list[str], list[str]]:
     """The themes behind a jump, and typical posts of the first."""
     names = [
         name for name in behind(jump, themed, "theme", weight=pl.col("weight")) if name != OTHER
     ]
     posts = themed.filter(_during(jump), pl.col("theme") == names[0] if names else True)
-    return names, posts.select(TYPICAL)["text"].to_list()
+    return names, varied(posts["text"])
 
 
 def behind(

@@ -1,7 +1,6 @@
 """Group embeddings by meaning, with no number of groups given and the same answer every time."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -18,16 +17,11 @@ _NEAR_COPY = 0.7
 _BLOCK = 1_000
 
 
-class Clusters(NamedTuple):
-    """For each row: its cluster, its cosine with that cluster's centre, and its family."""
+def cluster(embeddings: Floats) -> tuple[Indices, Floats]:
+    """Each row's cluster, and its cosine with that cluster's centre.
 
-    cluster: Indices
-    fit: Floats
-    family: Indices
-
-
-def cluster(embeddings: Floats) -> Clusters:
-    """Draw far too many clusters by k-means, and merge them along the graph of neighbours."""
+    Far too many clusters are drawn by k-means, and then merged along the graph of neighbours.
+    """
     # What all the posts have in common, such as being complaints to an airline, is no theme.
     everything = _unit(embeddings - embeddings.mean(axis=0))
     families = _families(everything)
@@ -39,7 +33,7 @@ def cluster(embeddings: Floats) -> Clusters:
     small = _settle(smooth, seeds, rounds=15)
     found = _settle(smooth, _centres(smooth, _merge(small, points, links)), rounds=3)
     fit = np.einsum("ij,ij->i", everything, _centres(points, found)[found[families]])
-    return Clusters(found[families], fit, families)
+    return found[families], fit
 
 
 def _cosines(points: Floats) -> Iterator[Floats]:

@@ -7,7 +7,10 @@ from hubbub.analyses.noise import Indices
 from hubbub.errors import HubbubError
 from hubbub.posts import LABEL_COLUMNS
 
-FOR_TOTALS = frozenset(["id", "text", "created_at", "likes", "reposts", "reason", *LABEL_COLUMNS])
+_FOR_THREADS = ("thread_id", "thread_created_at", "thread_title", "seconds")
+FOR_TOTALS = frozenset(
+    ["id", "text", "created_at", "likes", "reposts", "reason", *_FOR_THREADS, *LABEL_COLUMNS]
+)
 
 
 def own_column(posts: pl.DataFrame, name: str, option: str) -> pl.Series:

@@ -6,9 +6,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 _PHRASES_IN_A_NAME = 3
+_WEAKEST = 0.05  # Of the best phrase's score.
 _PHRASE_WORTH = 2.5  # A phrase says more than a word.
 _FILLER_WORDS = """
-    a about actually after again all already also always am amp an and another any anyone anything
+    a about actually after again all already also always am among amp an and another any anyone
+    anything around between nobody none nothing somewhere until yourself
     are as at back be because been before being but by can could did do does doing done dont down
     else even ever every for from get gets getting give go going gonna got guys had has have having
     he hello her here hey hi him his how i if im in into is it its just keep keeps know let like
@@ -85,9 +87,10 @@ def _best_distinct(scores: dict[str, float]) -> list[str]:
     """The best phrases, passing over any that repeats a word of a better one."""
     chosen: list[str] = []
     used: set[str] = set()
+    weakest = _WEAKEST * max(scores.values(), default=0)
     for phrase in sorted(scores, key=lambda phrase: (-scores[phrase], -len(phrase), phrase)):
         stems = {_stem(word) for word in phrase.split() if _has_meaning(word)}
-        if not stems & used:
+        if not stems & used and scores[phrase] >= weakest:
             chosen.append(phrase)
             used |= stems
         if len(chosen) == _PHRASES_IN_A_NAME:

@@ -82,14 +82,13 @@ def readable_every(posts: pl.DataFrame) -> str:
     return next((every for every in _USUAL if length_of(every) >= shortest), _USUAL[-1])
 
 
-def finer_every(posts: pl.DataFrame, every: str) -> str | None:
-    """Hours or days, if shorter than `every` and the posts are dense enough to judge them."""
+def periods_to_search(posts: pl.DataFrame) -> list[str]:
+    """A readable period, and then days and hours where the posts are dense enough to judge them."""
     first, last = ends_of(posts)
-    shortest = max(
-        (last - first) / min(posts.height / _POSTS_A_FINE_PERIOD, _MOST_FINE_PERIODS),
-        _precision(posts),
-    )
-    return next((f for f in ("1h", "1d") if shortest <= length_of(f) < length_of(every)), None)
+    most = min(posts.height / _POSTS_A_FINE_PERIOD, _MOST_FINE_PERIODS)
+    shortest = max((last - first) / most, _precision(posts))
+    dense = [every for every in ("1d", "1h") if length_of(every) >= shortest]
+    return list(dict.fromkeys([readable_every(posts), *dense]))
 
 
 def without_strays(posts: pl.DataFrame) -> pl.DataFrame:

@@ -15,8 +15,7 @@ from hubbub.posts import SENTIMENTS
 OTHER = "Other"
 FEWEST_POSTS = 10
 MOST_POSTS = 10_000
-# Of posts as `assign` orders them: the most typical, with no near copies.
-TYPICAL = pl.col("text").filter(pl.col("family").is_first_distinct()).head(3)
+_EXAMPLES, _CANDIDATES = 3, 300
 _LEAST_FIT = 0.1
 _LEAST_SHARE = 0.005
 # Who is addressed must not decide the theme, and no address or masked detail may name one.
@@ -39,7 +38,7 @@ def themes(
 def assign(
     posts: pl.DataFrame, *, sentiment: str = "negative", most: int = MOST_POSTS
 ) -> pl.DataFrame:
-    """The opinions of that sentiment, most typical first, with `theme`, `family` and `weight`.
+    """The opinions of that sentiment, most typical first, with `theme` and `weight`.
 
     Of more than `most` a sample is returned, each row standing for `weight` posts. With too
     few to group, no row is.
@@ -52,15 +51,25 @@ def assign(
     )
     # Sorted and distinct, so that neither the file's order nor a much reposted text sways it.
     found = _themes_of(chosen["_gist"].unique().sort())
-    themed = chosen.drop("theme", "fit", "family", strict=False).join(found, on="_gist")
+    themed = chosen.drop("theme", "fit", strict=False).join(found, on="_gist")
     return themed.sort("fit", "text", descending=True).drop("_gist", "fit")
 
 
 def summarise(themed: pl.DataFrame, windows: Windows | None) -> pl.DataFrame:
-    examples = themed.group_by("theme").agg(examples=TYPICAL)
     table = rank(themed, "theme", windows, weight="weight")
-    table = table.join(examples, on="theme", maintain_order="left")
+    examples = [varied(themed.filter(theme=theme)["text"]) for theme in table["theme"]]
+    table = table.with_columns(examples=pl.Series(examples, dtype=pl.List(pl.String)))
     return table.sort(pl.col("theme") == OTHER, maintain_order=True)
+
+
+def varied(texts: pl.Series) -> list[str]:
+    """The first few texts that do not share most of their words with an earlier one."""
+    chosen: dict[str, set[str]] = {}
+    for text in texts.head(_CANDIDATES):
+        words = set(text.lower().split())
+        if all(2 * len(words & other) <= min(len(words), len(other)) for other in chosen.values()):
+            chosen[text] = words
+    return list(chosen)[:_EXAMPLES]
 
 
 def _sample(posts: pl.DataFrame, most: int) -> pl.DataFrame:
@@ -78,8 +87,9 @@ def _sample(posts: pl.DataFrame, most: int) -> pl.DataFrame:
 
 def _themes_of(gists: pl.Series) -> pl.DataFrame:
     if len(gists) < FEWEST_POSTS:
-        return gists.clear().to_frame().with_columns(fit=0.0, family=0, theme=pl.lit(OTHER))
-    found = gists.to_frame().with_columns(**cluster(embed(gists))._asdict())
+        return gists.clear().to_frame().with_columns(fit=0.0, theme=pl.lit(OTHER))
+    clusters, fit = cluster(embed(gists))
+    found = gists.to_frame().with_columns(cluster=clusters, fit=fit)
     belongs = (pl.col("fit") >= _LEAST_FIT) & (
         pl.len().over("cluster") >= max(3, _LEAST_SHARE * len(found))
     )
@@ -87,4 +97,4 @@ def _themes_of(gists: pl.Series) -> pl.DataFrame:
     members = found.drop_nulls("cluster").group_by("cluster").agg("_gist").sort("cluster")
     names = dict(zip(members["cluster"], name_groups(members["_gist"].to_list()), strict=True))
     theme = pl.col("cluster").replace_strict(names, default=OTHER, return_dtype=pl.String)
-    return found.select("_gist", "fit", "family", theme=theme)
+    return found.select("_gist", "fit", theme=theme)

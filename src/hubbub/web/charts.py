@@ -53,16 +53,16 @@ def line_chart(
         ]
         line = {
             "name": html.escape(value, quote=False),
-            "x": _clock(rows["period"]),
+            "x": clock(rows["period"]),
             "y": rows["share"].round(4).to_list(),
-            "text": notes,
+            "text": [html.escape(note) for note in notes],
             "hovertemplate": "%{text}",
             "mode": "lines+markers",
             "line": {"color": colour, "width": 2},
             "marker": {"size": 5 if len(rows) <= _MOST_MARKERS else 2},
         }
         traces += [band(rows, colour), line]
-    return _figure(traces, every, jumps, {"tickformat": ".0%"})
+    return figure(traces, every, jumps, {"tickformat": ".0%"})
 
 
 def count_chart(
@@ -80,12 +80,12 @@ def count_chart(
         bars = {
             "type": "bar",
             "name": html.escape(value, quote=False),  # Plotly reads tags in names.
-            "x": _clock(rows["period"]),
+            "x": clock(rows["period"]),
             "y": rows["count"].to_list(),
             "marker": {"color": colour},
         }
         traces.append(bars)
-    return _figure(traces, every, jumps, {"tickformat": ",~f"})
+    return figure(traces, every, jumps, {"tickformat": ",~f"})
 
 
 def volume_chart(
@@ -101,7 +101,7 @@ def band(rows: pl.DataFrame, colour: str) -> Figure:
     y: list[float | None] = []
     runs = rows.with_columns(run=pl.col("low").is_null().rle_id()).drop_nulls("low")
     for run in runs.partition_by("run", maintain_order=True):
-        times = _clock(run["period"])
+        times = clock(run["period"])
         x += [*times, *reversed(times), None]
         y += [*run["high"].round(4), *run["low"].round(4).reverse(), None]
     return {
@@ -116,7 +116,7 @@ def band(rows: pl.DataFrame, colour: str) -> Figure:
     }
 
 
-def _figure(
+def figure(
     traces: list[Figure], every: str, jumps: Sequence[Mapping[str, Any]], y_axis: Figure
 ) -> Figure:
     length = length_of(every)
@@ -131,6 +131,18 @@ def _figure(
         }
         for jump in jumps
     ]
+    hover = "%a %-d %b %Y" + (", %H:%M" if length < DAY else "")
+    x_axis = {"type": "date", "hoverformat": hover, "tickformatstops": _DATE_TICKS}
+    return {"data": traces, "layout": _layout(x_axis, y_axis) | {"shapes": shading}}
+
+
+def numbered_figure(traces: list[Figure], x_title: str, y_axis: Figure) -> Figure:
+    """A figure over periods that have numbers and not dates."""
+    x_axis = {"title": {"text": x_title, "standoff": 4}, "zeroline": False, "tickformat": ",d"}
+    return {"data": traces, "layout": _layout(x_axis, y_axis)}
+
+
+def _layout(x_axis: Figure, y_axis: Figure) -> Figure:
     axis = {
         "fixedrange": True,
         "automargin": True,
@@ -138,34 +150,22 @@ def _figure(
         "zerolinecolor": _GRID,
         "ticklabelstandoff": 5,
     }
-    hover = "%a %-d %b %Y" + (", %H:%M" if length < DAY else "")
     return {
-        "data": traces,
-        "layout": {
-            "margin": {"l": 40, "r": 8, "t": 8, "b": 28},
-            "font": {"family": "Inter, system-ui, sans-serif", "size": 12, "color": _INK},
-            "paper_bgcolor": "rgba(0,0,0,0)",
-            "plot_bgcolor": "rgba(0,0,0,0)",
-            "showlegend": False,
-            "hovermode": "x unified",
-            "hoverlabel": {"bgcolor": "white", "bordercolor": _GRID, "namelength": -1},
-            "barmode": "stack",
-            "shapes": shading,
-            "xaxis": axis
-            | {
-                "type": "date",
-                "showgrid": False,
-                "hoverformat": hover,
-                "tickangle": 0,
-                "tickformatstops": _DATE_TICKS,
-            },
-            "yaxis": axis | {"rangemode": "tozero", "nticks": 6} | y_axis,
-        },
+        "margin": {"l": 40, "r": 8, "t": 8, "b": 28},
+        "font": {"family": "Inter, system-ui, sans-serif", "size": 12, "color": _INK},
+        "paper_bgcolor": "rgba(0,0,0,0)",
+        "plot_bgcolor": "rgba(0,0,0,0)",
+        "showlegend": False,
+        "hovermode": "x unified",
+        "hoverlabel": {"bgcolor": "white", "bordercolor": _GRID, "namelength": -1},
+        "barmode": "stack",
+        "xaxis": axis | {"showgrid": False, "tickangle": 0} | x_axis,
+        "yaxis": axis | {"rangemode": "tozero", "nticks": 6} | y_axis,
     }
 
 
-def _clock(periods: pl.Series) -> list[str]:
-    return [_wall_time(period) for period in periods]
+def clock(periods: pl.Series) -> list[Any]:
+    return [_wall_time(period) if isinstance(period, datetime) else period for period in periods]
 
 
 def _wall_time(time: datetime) -> str:

@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from hubbub.analyses.noise import bar, standard_error
 from hubbub.analyses.themes import OTHER
-from hubbub.posts import SENTIMENTS, UNCLEAR
+from hubbub.posts import KINDS, SENTIMENTS, UNCLEAR
 from hubbub.web.study import Row, Study
 from hubbub.web.wording import name, number, percent, plural, reason_name, span, stretch
 
 _JUMPS_TOLD = 2
 _FEW_POSTS = 30
+_ROOM = 6  # Findings that fit beside the first chart.
 
 
 class Finding(NamedTuple):
@@ -23,7 +24,8 @@ class Finding(NamedTuple):
 
 def findings(study: Study) -> list[Finding]:
     tellers = (_mood, _latest, _jumps, _groups, _complaints)
-    return [finding for tell in tellers for finding in tell(study)]
+    found = [finding for tell in tellers for finding in tell(study)]
+    return found + list(_kinds(study)) * (len(found) < _ROOM)
 
 
 def jump_headline(jump: Row) -> str:
@@ -119,3 +121,16 @@ def _complaints(study: Study) -> Iterator[Finding]:
         detail += f" {subject} is growing, from {before} to {latest}."
     headline = f"The largest {'reason' if reasons else 'theme'} for complaint is “{label}”."
     yield Finding(headline, detail, "reasons" if reasons else "themes")
+
+
+def _kinds(study: Study) -> Iterator[Finding]:
+    if len(study.kinds) < len(KINDS) or len(study.labelled) < _FEW_POSTS:
+        return
+    facts, opinions = (study.kinds[kind]["negative"] for kind in KINDS)
+    share = opinions["posts"] / (opinions["posts"] + facts["posts"])
+    yield Finding(
+        f"{percent(share)} of posts give an opinion, and the rest report facts.",
+        f"{percent(opinions['share'])} of the opinions are negative, "
+        f"and {percent(facts['share'])} of the facts.",
+        "kinds",
+    )

@@ -1,12 +1,15 @@
 """Fill a template to make one page that needs no other file and no network."""
 
 from functools import cache
+from importlib import metadata
 from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from hubbub.files import atomic
 from hubbub.posts import SENTIMENTS
 from hubbub.web import charts, wording
 
@@ -28,6 +31,12 @@ _FILTERS = (
 def render(template: str, **values: Any) -> str:
     """Every value is escaped unless it is `Markup`."""
     return _environment().get_template(template).render(values)
+
+
+def write_page(template: str, path: Path, **values: Any) -> None:
+    page = render(template, version=metadata.version("hubbub"), **values)
+    with atomic(path) as draft:
+        draft.write_text(page, encoding="utf-8")
 
 
 @cache

@@ -1,7 +1,6 @@
 """The report: one page that an analyst can send on as it is."""
 
 from dataclasses import replace
-from importlib import metadata
 from pathlib import Path
 
 import polars as pl
@@ -9,13 +8,16 @@ import polars as pl
 from hubbub import files
 from hubbub.analyses.compare import Comparison
 from hubbub.analyses.periods import ends_of, period
+from hubbub.analyses.risk import Risk
 from hubbub.analyses.shares import basis
 from hubbub.errors import HubbubError
 from hubbub.web import charts, findings
-from hubbub.web.page import render
+from hubbub.web import risk as risk_view
+from hubbub.web.page import write_page
 from hubbub.web.quotes import Quoter
 from hubbub.web.rivals import Rivals
 from hubbub.web.study import Study
+from hubbub.web.threads import ThreadsView
 from hubbub.web.wording import reason_name
 
 TITLE = "What people are saying"
@@ -35,29 +37,34 @@ def write_report(
     notice: str | None = None,
     account: files.Account | None = None,
     comparison: Comparison | None = None,
+    risk: Risk | None = None,
 ) -> None:
     """Write the page whole or not at all. `notice` is shown above everything else."""
     check_name(path)
     has_labels = len(study.labelled) > 0
     rivals = Rivals(comparison, study) if comparison else None
     told = findings.findings(study) if has_labels else []
-    page = render(
+    threads = ThreadsView.if_any(study.posts) if has_labels else None
+    told += threads.findings()[:1] if threads else []
+    told += risk_view.verdict(risk)[:1] if risk else []
+    write_page(
         "report.html",
+        path,
         study=study,
         title=title or TITLE,
         notice=notice,
         findings=[*told, rivals.finding()] if told and rivals else told,
         rivals=rivals,
+        threads=threads,
+        risk=risk,
+        risk_view=risk_view,
         sentences=findings,
         quoter=Quoter(study.labelled, model=study.model),
         charts=_charts(study) if has_labels and study.every else {},
         reason_colours=_reason_colours(study),
         basis=basis(study.posts, checked=study.checked) if has_labels else [],
         account=_without_folders(account).lines() if account else [],
-        version=metadata.version("hubbub"),
     )
-    with files.atomic(path) as draft:
-        draft.write_text(page, encoding="utf-8")
 
 
 def _charts(study: Study) -> dict[str, charts.Figure]:

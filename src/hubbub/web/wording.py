@@ -15,6 +15,8 @@ def percent(share: float | None) -> str:
     if share is None:
         return "–"
     # Rounding must not turn a few into none, or most into all.
+    if 1e-6 < share <= 0.0005:
+        return "<0.1%"
     if 0.0005 < share < 0.005 or 0.995 < share < 0.9995:
         return f"{share:.1%}"
     return f"{share:.0%}"
