@@ -109,15 +109,15 @@ def test_a_second_models_sample_corrects_each_group():
     parts = []
     for brand, lean in (("a", 0), ("b", 4)):
         good = guessed(20_000, seed=lean).select(
-            pl.col("sentiment", *PROBABILITIES).name.prefix("second_")
+            pl.col("sentiment", *PROBABILITIES).name.prefix("_second_")
         )
         parts.append(
             guessed(20_000, seed=lean, bias=(lean, 0, 0)).with_columns(good, brand=pl.lit(brand))
         )
     both = pl.concat(parts)
-    wanted = [true_shares(part, "second_sentiment") for part in parts]
+    wanted = [true_shares(part, "_second_sentiment") for part in parts]
     posts = both.with_columns(
-        pl.when(pl.int_range(len(both)) % 10 == 0).then(pl.col("^second_.*$"))
+        pl.when(pl.int_range(len(both)) % 10 == 0).then(pl.col("^_second_.*$"))
     )
     table = shares(posts, by=["brand"], method="count")
     assert table["share"].to_numpy() == pytest.approx(np.ravel(wanted), abs=0.02)

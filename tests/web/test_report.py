@@ -97,6 +97,7 @@ def test_pseudonymising_hides_authors_and_handles(tmp_path):
     ("posts", "says"),
     [
         (guessed(50), "no times"),
+        (labelled(["negative"], reason=[404]), "404 1 post"),
         (labelled(["positive"], created_at=[MONDAY]), "With 1 post,"),
         (labelled([None, None], created_at=[MONDAY, None]), "Skipped 2: in another language"),
         (labelled(["neutral"] * 3, created_at=[MONDAY, MONDAY + timedelta(3), None]), "Left off"),

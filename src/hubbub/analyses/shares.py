@@ -36,7 +36,7 @@ def shares(
     tuning = tuning or shipped_tuning()
     method = method or tuning.method
     usable = labelled_rows(posts)
-    labelled = posts.select(pl.col("^(created_at|(second_)?(sentiment|p_.*))$"))[usable]
+    labelled = posts.select(pl.col("^(created_at|(_second_)?(sentiment|p_.*))$"))[usable]
     keys = [_key(posts, name)[usable] for name in dict.fromkeys(by)]
     periods = None
     if every:

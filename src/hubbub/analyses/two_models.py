@@ -11,7 +11,7 @@ from hubbub.posts import LABEL_COLUMNS, PROBABILITIES
 
 LARGE = 30_000
 SAMPLE = 15_000
-_SECOND = {name: f"second_{name}" for name in ("sentiment", *PROBABILITIES)}
+_SECOND = {name: f"_second_{name}" for name in ("sentiment", *PROBABILITIES)}
 
 
 def complete(
@@ -49,12 +49,12 @@ def add_second_opinions(posts: pl.DataFrame, *, size: int = SAMPLE) -> pl.DataFr
 
 def sample_size(posts: pl.DataFrame) -> int:
     """How many posts have a second opinion."""
-    return posts["second_sentiment"].count() if "second_sentiment" in posts.columns else 0
+    return posts[_SECOND["sentiment"]].count() if _SECOND["sentiment"] in posts.columns else 0
 
 
 def second_opinions(posts: pl.DataFrame) -> tuple[Indices, pl.DataFrame]:
     """The sampled rows, and the accurate model's labels for them under the usual names."""
-    rows = posts["second_sentiment"].is_not_null().arg_true().to_numpy()
+    rows = posts[_SECOND["sentiment"]].is_not_null().arg_true().to_numpy()
     return rows, posts.select(**_SECOND)[rows]
 
 

@@ -53,7 +53,9 @@ class Study:
         self.posts, self.timezone, self.checked, self.model = posts, timezone, checked, model
         self._method = method_for(model)
         self._shares = partial(shares, method=self._method)
-        self.labelled = posts.filter(pl.col("sentiment").is_not_null())
+        self.labelled = posts.drop_nulls("sentiment").with_columns(
+            pl.col("^reason$").cast(pl.String)
+        )
         self._by = {name: own_column(posts, name, "--by").name for name in by}
         self._typed_every = every
         has_times = len(periods.times_of(self.labelled)) > 0
@@ -144,8 +146,7 @@ class Study:
 
     @cached_property
     def with_reasons(self) -> pl.DataFrame:
-        negative = self.labelled.filter(pl.col("sentiment") == "negative")
-        return negative.with_columns(pl.col("reason").cast(pl.String)).drop_nulls("reason")
+        return self.labelled.filter(sentiment="negative").drop_nulls("reason")
 
     @cached_property
     def kinds(self) -> dict[str, dict[str, Row]]:
