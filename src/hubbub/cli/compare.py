@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 from typer import Option
@@ -115,20 +115,23 @@ def _summarise(found: "Comparison", every: str | None, timezone: str) -> None:
     from hubbub.web.rivals import approval, preference
     from hubbub.web.wording import percent
 
+    def standing(row: dict[str, Any]) -> str:
+        return approval(row) + (" *" if row["leads"] else "")
+
     shown = pl.col("topic").is_in(found.names.head(_TOPICS_SHOWN).to_list())
     table = found.totals(every=every, timezone=timezone).filter(shown)
     rows = table.to_dicts()
     figures = {
         "voice": [percent(row["voice"]) for row in rows],
         "preferred, head to head": list(map(preference, rows)),
-        "positive, of its opinions": list(map(approval, rows)),
+        "positive, of its opinions": list(map(standing, rows)),
     }
     table = table.select(pl.col("^period$").dt.to_string("%Y-%m-%d %H:%M"), "topic", "posts")
     show(table.hstack(pl.DataFrame(figures)))
 
     columns: dict[str, list[str]] = {}
     for row in (aspects := found.aspects().filter(shown)).to_dicts():
-        columns.setdefault(row["topic"], []).append(approval(row) + " *" * row["leads"])
+        columns.setdefault(row["topic"], []).append(standing(row))
     if columns:
         typer.echo()
         names = aspects["aspect"].unique(maintain_order=True).alias("positive, on")

@@ -9,6 +9,7 @@ import polars as pl
 
 from hubbub.analyses.compare import Comparison
 from hubbub.analyses.compare.totals import clearly_preferred
+from hubbub.analyses.periods import ends_of, length_of
 from hubbub.web import charts
 from hubbub.web.findings import Finding
 from hubbub.web.quotes import excerpt
@@ -16,6 +17,8 @@ from hubbub.web.study import Row, Study
 from hubbub.web.wording import interval, number, percent
 
 _QUOTES = 3
+_PREFERENCES_A_PERIOD = 5
+_LONGER = ("1h", "6h", "1d", "1w", "1mo", "1q", "1y")
 
 
 def preference(row: Row) -> str:
@@ -43,26 +46,25 @@ class Rivals:
         """For each aspect, a row for each topic."""
         return [part.to_dicts() for part in self._comparison.aspects().partition_by("aspect")]
 
+    def voice_chart(self, every: str) -> charts.Figure:
+        table = self._over_time(every).rename({"posts": "count"})
+        return charts.count_chart(table, "topic", self.colours, every=every)
+
     @cached_property
-    def charts(self) -> dict[str, charts.Figure]:
+    def preference_every(self) -> str | None:
+        """Few posts state a preference, so its chart needs longer periods than the others."""
         if not (every := self._study.every):
-            return {}
-        # The same stretch of time as the other charts, which leave out stray dates.
-        time = pl.col("created_at")
-        first, last = self._study.timed.select(first=time.min(), last=time.max()).row(0)
-        posts = self._study.posts.with_columns(pl.when(time.is_between(first, last)).then(time))
-        table = replace(self._comparison, posts=posts).totals(
-            every=every, timezone=self._study.timezone
-        )
-        stated = table.with_columns(
-            count="preferred", posts=pl.col("preferred") + pl.col("passed_over")
-        )
-        return {
-            "voice": charts.count_chart(
-                table.rename({"posts": "count"}), "topic", self.colours, every=every
-            ),
-            "preference": charts.line_chart(stated, "topic", self.colours, every=every),
-        }
+            return None
+        first, last = ends_of(self._study.timed)
+        most = max(self.overall["preferred"].sum() / _PREFERENCES_A_PERIOD, 1)
+        shortest = max(length_of(every), (last - first) / most)
+        fitting = (e for e in (every, *_LONGER) if shortest <= length_of(e) < last - first)
+        return next(fitting, None)
+
+    def preference_chart(self, every: str) -> charts.Figure:
+        stated = pl.col("preferred") + pl.col("passed_over")
+        table = self._over_time(every).with_columns(count="preferred", posts=stated)
+        return charts.line_chart(table, "topic", self.colours, every=every)
 
     def preferring(self, topic: str) -> list[str]:
         texts = self._comparison.preferring(topic).unique(maintain_order=True)
@@ -77,12 +79,21 @@ class Rivals:
             wins.setdefault(row["topic"], []).append(row["aspect"])
         detail = " ".join(f"{topic} leads on {', '.join(won)}." for topic, won in wins.items())
         detail = detail or "None leads clearly on any aspect."
+        for row in self.overall.filter("leads").to_dicts():
+            detail = f"{row['topic']} is the best liked, positive in {approval(row)}. {detail}"
         if best := clearly_preferred(self.overall):
             headline = f"{best['topic']} is preferred where posts choose between rivals."
             detail = f"It wins {preference(best)}. {detail}"
         else:
             headline = "No rival is clearly preferred where posts choose between them."
         return Finding(headline, detail, "rivals")
+
+    def _over_time(self, every: str) -> pl.DataFrame:
+        """Over the same stretch as the other charts, which leave out stray dates."""
+        time = pl.col("created_at")
+        charted = pl.when(time.is_between(*ends_of(self._study.timed))).then(time)
+        comparison = replace(self._comparison, posts=self._study.posts.with_columns(charted))
+        return comparison.totals(every=every, timezone=self._study.timezone)
 
 
 def _figure(share: float | None, low: float, high: float, posts: int) -> str:

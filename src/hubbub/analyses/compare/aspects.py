@@ -82,7 +82,7 @@ def _merge(nouns: Sequence[str]) -> dict[str, str]:
     vectors = embed(pl.Series(nouns, dtype=pl.String))
     names: dict[str, str] = {}
     for noun, cosines in zip(nouns, vectors @ vectors.T, strict=True):
-        names[noun] = names.get(nouns[np.argmax(cosines > _SAME_MEANING)], noun)
+        names[noun] = names.get(nouns[int(np.argmax(cosines > _SAME_MEANING))], noun)
     return names
 
 

@@ -15,7 +15,7 @@ from hubbub.analyses.compare.methods import Judge
 from hubbub.errors import HubbubError
 from hubbub.models import Labeller
 from hubbub.models.labeller import _attach as attach
-from hubbub.models.language import ENGLISH
+from hubbub.models.language import ENGLISH, UNDETERMINED
 from hubbub.models.mentions import Mentions, Topic
 
 Found = Mapping[int, Mentions]  # By row.
@@ -82,14 +82,14 @@ class Comparison:
         names = choose(clauses)
         verdicts = self._on_aspects([c for c in clauses if not c.terms.isdisjoint(names)], names)
         order = (
-            verdicts.group_by("aspect")
+            verdicts.filter((pl.col("sentiment") != "neutral").any().over("aspect"))
+            .group_by("aspect")
             .agg(size=pl.col("row").n_unique(), words=pl.col("word").explode().unique().sort())
             .sort("size", "aspect", descending=[True, False])
         )
         return (
             totals.tally(verdicts, order.select("aspect"), self.names)
             .drop("preferred", "passed_over", "share", "low", "high")
-            .with_columns(totals.leads("aspect"))
             .join(order.drop("size"), on="aspect", maintain_order="left")
             .join(
                 totals.examples(verdicts.with_columns(self._texts(verdicts)), "aspect", "topic"),
@@ -179,9 +179,9 @@ def _by_language(found: Found) -> dict[str, Found]:
     texts = [post.replaced(dict.fromkeys(post.named, " ")) for post in found.values()]
     labels = Labeller("fast")(pl.DataFrame({"text": texts}, {"text": pl.String}))
     by_language = defaultdict[str, dict[int, Mentions]](dict)
-    for row, code, skipped in zip(found, labels["lang"], labels["skipped"], strict=True):
-        is_known = code in languages.TAGGERS or skipped == "language"
-        by_language[code if is_known else ENGLISH][row] = found[row]
+    for (row, post), code in zip(found.items(), labels["lang"], strict=True):
+        # With its names gone, "iPhone SE or XR?" is in no language.
+        by_language[ENGLISH if code == UNDETERMINED else code][row] = post
     for code in by_language.keys() & languages.TAGGERS:
         if not languages.is_readable(code) and len(by_language[code]) > len(found) / 2:
             raise HubbubError(languages.how_to_install(code))

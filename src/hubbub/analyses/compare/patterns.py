@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
 
 from hubbub.analyses.compare.languages.words import Role, Word
 from hubbub.analyses.compare.lexicons import Lexicon
@@ -21,9 +20,7 @@ def opinions(words: Sequence[Word], lexicon: Lexicon) -> Counter[tuple[int, int]
     for at, word in enumerate(words):
         if word.form not in lexicon or word.role is Role.NEGATION or _is_asked(words, at):
             continue
-        before, after = _role(words, at - 1), _role(words, at + 1)
-        is_turned = before in (Role.NEGATION, Role.THAN) or after is Role.NEGATION
-        sign = lexicon[word.form] * (-1 if is_turned else 1)
+        sign = lexicon[word.form] * (-1 if _is_turned(words, at, lexicon) else 1)
         standards = _standards(words, at)
         said.update((topic, sign) for topic in _subjects(words, at) - standards)
         said.update((topic, -sign) for topic in standards)
@@ -69,6 +66,13 @@ def _standards(words: Sequence[Word], at: int) -> set[int]:
     return set()
 
 
+def _is_turned(words: Sequence[Word], at: int, lexicon: Lexicon) -> bool:
+    """A negation between two sentiment words belongs to the second: "good not bad"."""
+    is_last = not any(word.form in lexicon for word in words[at + 2 : at + 3])
+    is_negated = _role(words, at + 1) is Role.NEGATION and is_last
+    return is_negated or _role(words, at - 1) in (Role.NEGATION, Role.THAN)
+
+
 def _is_asked(words: Sequence[Word], at: int) -> bool:
     passed_over = (Role.NEGATION, Role.THAN, Role.TOPIC)
     following = (words[place].role for place in _window(words, at, 1))
@@ -77,11 +81,15 @@ def _is_asked(words: Sequence[Word], at: int) -> bool:
 
 def _listed(words: Sequence[Word], at: int, step: int) -> set[int]:
     """The topic at `at`, and those joined to it: "X and Y"."""
-    joined = takewhile(
-        lambda word: word.role in (Role.TOPIC, Role.AND),
-        (words[place] for place in _window(words, at - step, step)),
-    )
-    return {word.topic for word in joined if word.topic is not None}
+    listed, may_join = set(), True
+    for place in _window(words, at - step, step):
+        _, role, topic = words[place]
+        if topic is not None and (may_join or topic in listed):
+            listed.add(topic)
+        elif role is not Role.AND:
+            break
+        may_join = role is Role.AND
+    return listed
 
 
 def _window(words: Sequence[Word], at: int, step: int) -> Iterator[int]:

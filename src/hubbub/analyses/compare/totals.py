@@ -29,17 +29,18 @@ def tally(verdicts: pl.DataFrame, groups: pl.DataFrame, topics: pl.Series) -> pl
     grid = groups.join(grid, how="cross", maintain_order="left_right") if groups.width else grid
     table = grid.join(counts, on=keys, how="left", maintain_order="left")
     table = table.with_columns(pl.exclude(keys).fill_null(0).cast(pl.Int64))
-    everyone = pl.col("posts").sum().over(groups.columns or pl.lit(0))
+    group = groups.columns or pl.lit(0)
     return table.select(
         *keys,
         "posts",
-        (pl.col("posts") / everyone).fill_nan(None).alias("voice"),
+        (pl.col("posts") / pl.col("posts").sum().over(group)).fill_nan(None).alias("voice"),
         *("preferred", "passed_over"),
         *_share(table["preferred"], table["passed_over"], ("share", "low", "high")),
         *SENTIMENTS,
         *_share(
             table["positive"], table["negative"], ("approval", "approval_low", "approval_high")
         ),
+        leads=_leads().over(group),
     )
 
 
@@ -58,17 +59,6 @@ def net_sentiment(clauses: pl.DataFrame, *keys: str) -> pl.DataFrame:
     names = {sign: name for name, sign in SIGNS.items()}
     table = clauses.group_by(keys).agg("word", sentiment=net.sign())
     return table.with_columns(pl.col("sentiment").replace_strict(names, return_dtype=pl.String))
-
-
-def leads(*groups: str) -> pl.Expr:
-    """Whether a topic's approval is the highest of its group beyond noise."""
-    opinions = pl.col("positive") + pl.col("negative")
-    # One more post of each sign keeps a handful of like posts from seeming certain.
-    share = (pl.col("positive") + 1) / (opinions + 2)
-    variance = share * (1 - share) / (opinions + 2)
-    runner_up = share.arg_sort(descending=True).get(1)
-    gap = (share - share.get(runner_up)) / (variance + variance.get(runner_up)).sqrt()
-    return ((gap > bar()) & (opinions.get(runner_up) > 0)).over(groups).alias("leads")
 
 
 def examples(verdicts: pl.DataFrame, *keys: str) -> pl.DataFrame:
@@ -90,3 +80,18 @@ def _share(wins: pl.Series, losses: pl.Series, names: tuple[str, str, str]) -> l
         pl.when(posts > 0).then(pl.Series(values)).alias(name)
         for name, values in zip(names, figures, strict=True)
     ]
+
+
+def _leads() -> pl.Expr:
+    """Whether a topic's approval is the highest beyond noise."""
+    opinions = pl.col("positive") + pl.col("negative")
+    # One more post of each sign keeps a handful of like posts from seeming certain.
+    share = (pl.col("positive") + 1) / (opinions + 2)
+    variance = share * (1 - share) / (opinions + 2)
+
+    def runner_up(value: pl.Expr) -> pl.Expr:
+        ranked = value.sort_by(opinions > 0, share, variance, descending=True)
+        return ranked.slice(1, 1).first()
+
+    gap = (share - runner_up(share)) / (variance + runner_up(variance)).sqrt()
+    return ((gap > bar()) & (opinions > 0) & (runner_up(opinions) > 0)).fill_null(False)

@@ -37,13 +37,13 @@ SYNONYMS = {
     "website": "website site",
 }
 VAGUE_NOUNS = """
-    advice anybody anyone anything bit care case chance change company couple customer day deal
-    device difference end everybody everyone everything experience fact family feature folk friend
-    fun guy half help home hour hr idea info issue job kind life lot love luck man matter max min minute
-    mom moment month morning need news night nobody none nothing number one option part people
-    person phone place point post pro problem product question reason rest shit side situation somebody
-    someone something sort stuff thank thing thought time today tomorrow tonight try use user
-    version way week weekend wife work world year yesterday yr
+    advice anybody anyone anything bit care case chance change check company couple customer day
+    deal device difference end everybody everyone everything experience fact family feature folk
+    friend fun guy half help home hour hr idea info issue job kind life lot love luck man matter max
+    min minute mom moment month morning need news night nobody none nothing number one option part
+    people person phone place point post pro problem product question reason rest right shit side
+    situation somebody someone something sort stuff thank thing thought time today tomorrow tonight
+    try use user version way week weekend wife work world year yesterday yr
 """
 
 _TOKEN = re.compile(r"[@#]\w+|n't|\w+?(?=n't)|'(?:s|re|ve|ll|d|m)\b|\w+(?:-\w+)*|\.+|[^\w\s]")
@@ -54,7 +54,7 @@ _BY_FORM = {
     Role.AND: "and & or / +",
     Role.PAUSE: ", : but though although however while whereas",
     Role.STOP: ". ! ;",
-    Role.FILLER: "'s as",
+    Role.FILLER: "'s as new old",
 }
 _ROLES = {form: role for role, forms in _BY_FORM.items() for form in forms.split()}
 _BY_TAG = {"NNP": Role.NAME, "NN": Role.NOUN, "VB": Role.VERB, "MD": Role.VERB}

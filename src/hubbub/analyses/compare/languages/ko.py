@@ -1,6 +1,7 @@
 """Korean, split into morphemes by Kiwi."""
 
 import re
+from collections.abc import Sequence
 from functools import cache
 
 from kiwipiepy import Kiwi
@@ -74,8 +75,23 @@ def read(post: Mentions) -> list[Word]:
         elif tag in ("EF", "SF") and _ASKING.fullmatch(form):
             words.append(Word(form, Role.QUESTION))
         elif role is Role.THAN:
-            governed = [at for at, word in enumerate(words) if word.role is not Role.FILLER]
-            words.insert(governed[-1] if governed else 0, Word(form, role))
-        elif tag != "EF" or post.text[token.end : token.end + 1] != "?":
+            words.insert(_phrase_start(words), Word(form, role))
+        elif not _is_idle(tag, post.text, token.start, token.end):
             words.append(Word(f"{form}다" if role is Role.VERB else form, role))
     return words
+
+
+def _phrase_start(words: Sequence[Word]) -> int:
+    """Where the phrase that 보다 follows begins: at its topic, as in 아이폰 15 배터리보다."""
+    for at in reversed(range(len(words))):
+        form, role, _ = words[at]
+        if role not in (Role.NOUN, Role.NAME, Role.OTHER) and form not in ("의", "에", "기"):
+            return at if role in (Role.TOPIC, Role.VERB) else at + 1
+    return 0
+
+
+def _is_idle(tag: str, text: str, start: int, end: int) -> bool:
+    """An ending that ends nothing: the one before a question mark, and that of 에 비해."""
+    if tag == "EF":
+        return text.startswith("?", end)
+    return tag == "EC" and text.startswith(("비해", "비하"), max(start - 1, 0))
