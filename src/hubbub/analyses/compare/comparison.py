@@ -14,7 +14,7 @@ from hubbub.analyses.compare.aspects import Clause, choose, clauses_of
 from hubbub.analyses.compare.methods import Judge
 from hubbub.errors import HubbubError
 from hubbub.models import Labeller
-from hubbub.models.labeller import _attach as attach
+from hubbub.models.columns import attach
 from hubbub.models.language import ENGLISH, UNDETERMINED
 from hubbub.models.mentions import Mentions, Topic
 

@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import pairwise
 
 from textblob.en import parser
 from textblob.en.inflect import singularize
@@ -59,6 +60,7 @@ _BY_FORM = {
 _ROLES = {form: role for role, forms in _BY_FORM.items() for form in forms.split()}
 _BY_TAG = {"NNP": Role.NAME, "NN": Role.NOUN, "VB": Role.VERB, "MD": Role.VERB}
 _FILLER_TAGS = ("PRP", "RB", "DT", "CC", "POS", "WP")
+_BEFORE_NOUNS = ("DT", "JJ", "JJR", "JJS", "PRP$")
 _BEFORE_TO = ("superior", "inferior", "preferable", "compared")
 
 
@@ -66,13 +68,15 @@ def read(post: Mentions) -> list[Word]:
     marked = post.replaced(dict.fromkeys(post.named, f" {FIRST_RIVAL} "))
     topics = (mention.topic for mention in post.found)
     words: list[Word] = []
-    for token, tag in parser.find_tags(_TOKEN.findall(marked)):
+    tagged = parser.find_tags(_TOKEN.findall(marked))
+    for (_, before), (token, tag) in pairwise([("", ""), *tagged]):
         if token == FIRST_RIVAL:
             words.append(Word("", Role.TOPIC, next(topics)))
         elif token.lower() in ("to", "with") and words and words[-1].form in _BEFORE_TO:
             words.append(Word(token.lower(), Role.THAN))
         else:
-            words.append(_word(token, tag))
+            # The tagger judges each word alone, so it takes "a great hinge" for a verb.
+            words.append(_word(token, "NN" if tag == "VB" and before in _BEFORE_NOUNS else tag))
     return words
 
 
