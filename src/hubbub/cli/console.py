@@ -48,8 +48,8 @@ def duration(seconds: float) -> str:
     """A length of time, as roughly as an estimate deserves."""
     for unit, length in (("hours", 3600), ("minutes", 60), ("seconds", 1)):
         if seconds >= 1.5 * length:
-            return f"{seconds / length:.0f} {unit}"
-    return "a second"
+            return f"about {seconds / length:.0f} {unit}"
+    return "about a second"
 
 
 def _cell(value: object) -> str:

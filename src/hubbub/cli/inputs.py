@@ -1,6 +1,7 @@
 """From a command's options to its posts: read, narrowed and labelled, with an account."""
 
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import polars as pl
@@ -11,6 +12,7 @@ from hubbub.cli.options import Inputs
 from hubbub.errors import HubbubError
 from hubbub.files import Account, Reader, ReadOptions
 from hubbub.narrowing import Narrowing, Repeats
+from hubbub.posts import LABEL_COLUMNS, POST_COLUMNS
 
 if TYPE_CHECKING:
     from hubbub.models import Labeller
@@ -18,6 +20,7 @@ if TYPE_CHECKING:
 _LONG_JOB_SECONDS = 20
 _SECONDS_PER_STEP = 2  # Between moves of the progress bar.
 _FEW_POSTS = 2_000  # No model takes long over these, so they are not worth timing.
+_MANY_POSTS = 10_000_000  # Nor does the fast model over these.
 
 
 def load(
@@ -31,11 +34,12 @@ def load(
     With a labeller, labels that the input lacks are added. With `columns`, only those of them
     that exist are kept, batch by batch, so that memory goes only to what the command needs.
     """
-    job = Job(inputs)
+    own = [name for name in columns or () if name not in {*POST_COLUMNS, *LABEL_COLUMNS}]
+    job = Job(replace(inputs, keep=[*(inputs.keep or ()), *own]))
     repeats = Repeats()
     kept = []
     for posts in job.batches(labeller):
-        repeats.note(posts, source=job.reader.current)
+        repeats.note(posts, source=len(job.account.files))
         names = [name for name in posts.columns if columns is None or name in columns]
         kept.append(job.private(posts).select(names))
     posts = pl.concat(kept, how="diagonal_relaxed")
@@ -47,13 +51,16 @@ def load(
 
 
 class Job:
-    """One pass over a command's posts."""
+    """A command's posts, a batch at a time."""
 
     def __init__(self, inputs: Inputs) -> None:
         self.inputs = inputs
         self.reader = Reader(inputs.paths, **inputs.arguments_for(ReadOptions))
         self.narrowing = Narrowing(**inputs.arguments_for(Narrowing))
-        self.account = self.reader.account
+
+    @property
+    def account(self) -> Account:
+        return self.reader.account
 
     def batches(
         self, labeller: "Labeller | None" = None, *, afresh: bool = False
@@ -62,16 +69,19 @@ class Job:
         step, done = None, 0
         with progress("Labelling" if labeller else "Reading") as advance:
             for batch in self.reader:
+                if len(self.reader.sources) == 1:
+                    self.narrowing.check(batch.columns)
                 posts = self.narrowing.before_labels(batch, self.account)
+                done += len(batch) - len(posts)
                 if labeller and step is None and (afresh or not labeller.reuses(posts)):
-                    step = self._plan(labeller, posts, share_kept=len(posts) / max(len(batch), 1))
-                for piece in list(posts.iter_slices(step or len(posts) or 1)) or [posts]:
+                    step = self._plan(labeller, posts, share_kept=len(posts) / len(batch))
+                for piece in posts.iter_slices(step) if step and len(posts) else [posts]:
+                    done += len(piece)
                     if labeller:
                         piece = labeller(piece) if afresh else labeller.complete(piece)
-                    done += len(piece)
-                    yield self.narrowing.after_labels(piece, self.account)
-                    advance((done + len(batch) - len(posts)) / self.reader.expected_posts, done)
-                done += len(batch) - len(posts)
+                        piece = self.narrowing.after_labels(piece, self.account)
+                    yield piece
+                    advance(done / self.reader.expected_posts, done)
 
     def private(self, posts: pl.DataFrame) -> pl.DataFrame:
         """The posts as they may be written."""
@@ -87,14 +97,14 @@ class Job:
         from hubbub.models import Labeller
 
         expected = self.reader.expected_posts * share_kept
-        if labeller.name == "fast" or expected <= _FEW_POSTS:
+        if expected <= _FEW_POSTS or (labeller.name == "fast" and expected <= _MANY_POSTS):
             return None
-        sample = posts.gather_every(len(posts) // 200 + 1)
+        sample = posts if labeller.name == "fast" else posts.gather_every(len(posts) // 200 + 1)
         each = labeller.seconds_per_post(sample)
         if each * expected >= _LONG_JOB_SECONDS:
-            fast = Labeller("fast").seconds_per_post(posts.head(20_000))
-            say(
-                f"About {expected:,.0f} posts: this will take about {duration(each * expected)}. "
-                f"With --model fast it would take about {duration(fast * expected)}."
-            )
+            line = f"About {expected:,.0f} posts: labelling will take {duration(each * expected)}."
+            if labeller.name != "fast":
+                fast = Labeller("fast").seconds_per_post(posts.head(20_000))
+                line += f" With --model fast it would take {duration(fast * expected)}."
+            say(line)
         return max(_FEW_POSTS, round(_SECONDS_PER_STEP / each))

@@ -1,14 +1,65 @@
 """`hubbub label`."""
 
-from hubbub.cli.options import Inputs, Model, Output
+from dataclasses import replace
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from hubbub.cli.options import AllPosts, Inputs, Model, Output, Reasons
+
+if TYPE_CHECKING:
+    from hubbub.cli.inputs import Job
 
 
-def label(inputs: Inputs, output: Output, model: Model = None) -> None:
-    """Label each post with its language, its sentiment, and fact or opinion."""
-    from hubbub.cli import inputs as sources
+def label(
+    inputs: Inputs,
+    output: Output,
+    model: Model = None,
+    reasons: Reasons = None,
+    all_posts: AllPosts = False,
+    target: Annotated[
+        str | None, Option(metavar="NAME", help="Add the feeling towards this name.")
+    ] = None,
+    target_column: Annotated[
+        str | None, Option(metavar="COL", help="Add the feeling towards the name in this column.")
+    ] = None,
+) -> None:
+    """Label posts: language, sentiment, fact or opinion."""
+    from hubbub import files
     from hubbub.cli import outputs
+    from hubbub.cli.console import say
+    from hubbub.cli.inputs import Job
+    from hubbub.cli.summary import Summary
     from hubbub.models import Labeller
 
     outputs.check(output, inputs)
-    posts, _ = sources.load(inputs, Labeller(model))
-    outputs.deliver(posts, output)
+    if target_column:
+        inputs = replace(inputs, keep=[*(inputs.keep or ()), target_column])
+    job = Job(inputs)
+    labeller = Labeller(
+        model, reasons=reasons, all_posts=all_posts, target=target, target_column=target_column
+    )
+    if output.path and files.table_format(output.path) == "xlsx":
+        _check_excel_holds(job)
+    summary = Summary(own_column=labeller.custom.column if labeller.custom else None)
+    batches = map(summary.count, map(job.private, job.batches(labeller, afresh=True)))
+    if output.path:
+        files.write(batches, output.path, raw_csv=output.raw_csv)
+        job.tell()
+        say(f"Wrote {summary.describe()} to {output.path}.")
+    else:
+        for _ in batches:
+            pass
+        job.tell()
+        summary.show()
+
+
+def _check_excel_holds(job: "Job") -> None:
+    """Reading twice costs little beside finding out after an hour of labelling."""
+    from hubbub.files import excel
+
+    rows = 0
+    for posts in job.batches():
+        excel.check_fits(posts, rows_before=rows)
+        if job.narrowing.kind is None:  # Or else how many rows remain is not yet known.
+            rows += len(posts)

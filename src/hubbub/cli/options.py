@@ -36,12 +36,16 @@ class Inputs:
 
     paths: Annotated[
         list[str],
-        Argument(metavar="INPUT...", help="Files, folders, globs, or - for standard input."),
+        Argument(metavar="INPUT", help="Files, folders, globs, or - for standard input."),
     ]
 
     text: Annotated[str | None, _value("COL", "The column that holds the posts.")] = None
     time: Annotated[str | None, _value("COL", "The column that holds their times.")] = None
     id: Annotated[str | None, _value("COL", "The column that holds their ids.")] = None
+    author: Annotated[str | None, _value("COL", "The column that holds their authors.")] = None
+    keep: Annotated[
+        list[str] | None, _value("FIELD", "Keep one more field of a platform's JSON.")
+    ] = None
     timezone: Annotated[
         str, _value("ZONE", "For times with no zone, and for cutting days. The default is UTC.")
     ] = "UTC"

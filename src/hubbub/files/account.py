@@ -29,6 +29,7 @@ class FileAccount:
     """One file's records: each is a post, broken, or something else that is counted by kind."""
 
     name: str
+    platform: str = ""
     format: str = ""
     encoding: str = ""
     columns: dict[str, str] = field(default_factory=dict)
@@ -37,6 +38,11 @@ class FileAccount:
     not_posts: Counter[str] = field(default_factory=Counter)
     doubts: dict[str, Tally] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+
+    def pass_over(self, what: str, count: int = 1) -> None:
+        """Record something that is neither a post nor broken."""
+        if count:
+            self.not_posts[what] += count
 
     def doubt(self, what: str, place: str, count: int = 1) -> None:
         """Record posts that were kept although something about them is wrong."""
@@ -47,11 +53,11 @@ class FileAccount:
             self.notes.append(line)
 
     def summary(self) -> str:
-        kind = ", ".join(filter(None, (self.format, self.encoding)))
+        kind = ", ".join(filter(None, (self.platform, self.format, self.encoding)))
         line = f"Read {plural(self.posts, 'post')} from {self.name} ({kind})."
         if self.columns:
-            chosen = ", ".join(f"{role}: {name}" for role, name in self.columns.items())
-            line += f" Columns used for {chosen}."
+            chosen = ", ".join(f"{role} from {name!r}" for role, name in self.columns.items())
+            line += f" Took {chosen}."
         return line
 
     def warnings(self) -> list[str]:
@@ -89,7 +95,11 @@ class Account:
         return kept
 
     def warnings(self) -> list[str]:
-        return [line for file in self.files for line in file.warnings()] + self.unread
+        lines = [line for file in self.files for line in file.warnings()]
+        lines += [f"Passed over {line}" for line in self.unread[:_LISTED]]
+        if len(self.unread) > _LISTED:
+            lines.append(f"Passed over {plural(len(self.unread) - _LISTED, 'more file')}.")
+        return lines
 
     def lines(self) -> list[str]:
         """The whole account in sentences."""

@@ -1,6 +1,7 @@
 """What a user can say about a file, to override what would be detected."""
 
 import codecs
+from collections.abc import Sequence
 from dataclasses import dataclass
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
@@ -9,13 +10,23 @@ from hubbub.errors import HubbubError
 
 @dataclass(frozen=True, kw_only=True)
 class ReadOptions:
+    """`text`, `time`, `id` and `author` name columns. `keep` names more of a platform's fields."""
+
     text: str | None = None
     time: str | None = None
     id: str | None = None
+    author: str | None = None
+    keep: Sequence[str] | None = None
     timezone: str = "UTC"
     day_first: bool | None = None
     encoding: str | None = None
     sheet: str | None = None
+
+    @property
+    def fields(self) -> list[str]:
+        """Every field that was asked for by name."""
+        named = (self.text, self.time, self.id, self.author, *(self.keep or ()))
+        return list(dict.fromkeys(filter(None, named)))
 
     def __post_init__(self) -> None:
         try:

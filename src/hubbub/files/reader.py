@@ -1,62 +1,112 @@
-"""Files to posts."""
+"""Read files as post tables, with an account of every record."""
 
-from collections.abc import Iterator
-from pathlib import Path
+import os
+import warnings
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import polars as pl
 
 from hubbub.errors import HubbubError
+from hubbub.files import formats, sources
 from hubbub.files.account import Account, FileAccount
+from hubbub.files.conversion import Conversion
+from hubbub.files.limits import NoPostsError
 from hubbub.files.options import ReadOptions
-from hubbub.posts import LABEL_COLUMNS, POST_COLUMNS
+from hubbub.files.paths import AnyPath
+from hubbub.files.streams import ahead
 
 
-class Reader:
-    def __init__(self, paths: Any, **options: Any) -> None:
-        self.paths = [Path(paths)] if isinstance(paths, str | Path) else [*map(Path, paths)]
-        self.options = options
-        self.account = Account()
-        self.current = 0
-        self.expected_posts = 1
+def read(paths: AnyPath | Iterable[AnyPath], **options: Any) -> pl.DataFrame:
+    """Read files, folders or globs of any known format as one post table.
 
-    def __iter__(self) -> Iterator[pl.DataFrame]:
-        for number, path in enumerate(self.paths):
-            self.current = number
-            match path.suffix:
-                case ".parquet":
-                    table = pl.read_parquet(path)
-                case ".jsonl":
-                    table = pl.read_ndjson(path)
-                case _:
-                    table = pl.read_csv(path, infer_schema=False)
-            self.account.files.append(FileAccount(str(path), path.suffix[1:], posts=len(table)))
-            self.expected_posts = max(self.account.posts, 1)
-            yield as_posts(table, **self.options)
-
-
-def read(paths: Any, **options: Any) -> pl.DataFrame:
-    return pl.concat(Reader(paths, **options), how="diagonal_relaxed")
+    The options are those of `ReadOptions`. Records that were broken or doubtful raise a warning.
+    """
+    reader = Reader(paths, **options)
+    posts = pl.concat(reader, how="diagonal_relaxed")
+    for line in reader.account.warnings():
+        warnings.warn(line, stacklevel=2)
+    return posts
 
 
 def as_posts(table: pl.DataFrame, **options: Any) -> pl.DataFrame:
-    given = ReadOptions(**options)
-    names = {
-        "text": [given.text or "text"],
-        "created_at": [given.time or "created_at", "tweet_created"],
-        "id": [given.id or "id", "tweet_id"],
-    }
-    for role, candidates in names.items():
-        if name := next((name for name in candidates if name in table.columns), None):
-            table = table.with_columns(table[name].alias(role))
-    if "text" not in table.columns:
-        raise HubbubError("No text column was found. Name it with --text.")
-    if table.schema.get("created_at") == pl.String:
-        table = table.with_columns(
-            pl.coalesce(
-                pl.col("created_at").str.to_datetime(f, time_zone="UTC", strict=False)
-                for f in ("%+", "%F %T %z", "%F %T", "%F")
+    """Find the text, time, id and other columns of a table in memory, and add the post table's."""
+    account = FileAccount("The table")
+    try:
+        posts = Conversion(table, ReadOptions(**options), account)(table)
+    except HubbubError as error:
+        raise HubbubError(f"The table: {error}") from None
+    for line in account.warnings():
+        warnings.warn(line, stacklevel=2)
+    return posts
+
+
+class Reader:
+    """Iterate over this for batches of posts, in order. Each pass starts a fresh `account`."""
+
+    def __init__(self, paths: AnyPath | Iterable[AnyPath], **options: Any) -> None:
+        self.options = ReadOptions(**options)
+        self._unread: list[str] = []
+        typed = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+        self.sources = sources.gather(typed, self._unread)
+        if not self.sources:
+            raise HubbubError(
+                f"There are no files of posts in {', '.join(map(str, typed))}. "
+                "Give CSV, Excel, JSON, Parquet or text files."
             )
-        )
-    types = {**POST_COLUMNS, **LABEL_COLUMNS}
-    return table.cast({n: t for n, t in types.items() if n in table.columns}, strict=False)
+        self.account = Account()
+        self._posts_seen = 0
+
+    @property
+    def expected_posts(self) -> int:
+        """How many posts there are in all, going by those read so far."""
+        size = sum(source.size for source in self.sources)
+        done = sum(source.size * source.share_read for source in self.sources)
+        return max(round(self._posts_seen * size / max(done, 1)), 1)
+
+    def __iter__(self) -> Iterator[pl.DataFrame]:
+        self.account, self._posts_seen = Account(unread=self._unread.copy()), 0
+        for source in self.sources:
+            source.share_read = 0
+        refusal = None
+        for source in self.sources:
+            posts_before = self.account.posts
+            try:
+                for part in formats.parts(source, self.options, self.account.unread):
+                    yield from self._posts(part)
+            except HubbubError as error:
+                is_empty = isinstance(error, NoPostsError) and self.account.posts == posts_before
+                refusal = HubbubError(f"{source.name}: {error}")
+                if not is_empty or (source.is_named and not isinstance(error, _EmptyError)):
+                    raise refusal from error
+                self.account.unread.append(str(refusal))
+            source.share_read = 1
+        if refusal and not self.account.posts:
+            raise refusal
+
+    def _posts(self, part: formats.Part) -> Iterator[pl.DataFrame]:
+        account = FileAccount(part.name)
+        conversion = None
+        for table in ahead(self._counted(part.tables(account))):
+            if table.is_empty():
+                continue
+            if conversion is None:
+                conversion = Conversion(
+                    table, self.options, account, again=lambda: part.tables(FileAccount(part.name))
+                )
+                self.account.files.append(account)
+            account.posts += len(table)
+            yield conversion(table)
+        if conversion is None:
+            broken = f", only broken records ({account.broken})" if account.broken.count else ""
+            raise _EmptyError(f"It has no posts{broken}. Check the export that made it.")
+
+    def _counted(self, tables: Iterator[pl.DataFrame]) -> Iterator[pl.DataFrame]:
+        """Counts as they are read, not as they are used, to keep in step with `share_read`."""
+        for table in tables:
+            self._posts_seen += len(table)
+            yield table
+
+
+class _EmptyError(NoPostsError):
+    """One export of many may well be empty, so that stops the work only if all are."""

@@ -1,41 +1,150 @@
-"""Tables to files."""
+"""Write tables to files that appear whole or not at all."""
 
+import os
+import shutil
+import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import polars as pl
 
 from hubbub.errors import HubbubError
+from hubbub.files import formulas, paths, values
+from hubbub.files.paths import AnyPath
+
+_FORMATS = {
+    ".csv": "csv",
+    ".tsv": "tsv",
+    ".parquet": "parquet",
+    ".jsonl": "jsonl",
+    ".ndjson": "jsonl",
+    ".xlsx": "xlsx",
+}
 
 
-def table_format(path: Path) -> str:
-    if path.suffix not in (".csv", ".parquet", ".jsonl"):
-        raise HubbubError(f"Cannot write {path}: end its name in .csv, .parquet or .jsonl.")
-    return path.suffix
+def write(
+    table: pl.DataFrame | Iterable[pl.DataFrame], path: AnyPath, *, raw_csv: bool = False
+) -> None:
+    """Write a table, or batches of one, in the format that the file's name ends in.
+
+    CSV is safe to open in a spreadsheet, unless `raw_csv`: it has a byte-order mark, and an
+    apostrophe before any text that starts like a formula.
+    """
+    kind = table_format(path)
+    with atomic(path) as draft:
+        whole = table.lazy() if isinstance(table, pl.DataFrame) else _spooled(table, draft, path)
+        with _explaining_failure(path):
+            match kind:
+                case "parquet":
+                    whole.sink_parquet(draft, compression_level=1)
+                case "jsonl":
+                    whole.sink_ndjson(draft)
+                case "xlsx":
+                    from hubbub.files import excel
+
+                    excel.write(_flat(whole), draft)
+                case _:
+                    cells = _flat(whole) if raw_csv else formulas.guard(_flat(whole))
+                    separator = "\t" if kind == "tsv" else ","
+                    _with_iso_times(cells).sink_csv(
+                        draft, separator=separator, include_bom=not raw_csv
+                    )
 
 
-def check_destination(path: Path, *, inputs: Iterable[str | Path] = ()) -> None:
-    if any(path.resolve() == Path(other).resolve() for other in inputs):
-        raise HubbubError(f"{path} is an input. Give -o another name.")
+def table_format(path: AnyPath) -> str:
+    if kind := _FORMATS.get(Path(path).suffix.lower()):
+        return kind
+    raise HubbubError(
+        f"Cannot tell the format of {path}. End its name in .csv, .tsv, .parquet, .jsonl or .xlsx."
+    )
+
+
+def check_destination(path: AnyPath, *, inputs: Iterable[AnyPath] = ()) -> None:
+    """Refuse a path that cannot be written, or that is one of the inputs under any name."""
+    target = Path(path).expanduser().resolve()
+    if not target.parent.is_dir():
+        raise HubbubError(
+            f"There is no folder {target.parent}. Create it, or give -o another path."
+        )
+    if not os.access(target.parent, os.W_OK):
+        raise HubbubError(f"You may not write in {target.parent}. Give -o another path.")
+    if not target.exists():
+        return
+    if not target.is_file() or not os.access(target, os.W_OK):
+        raise HubbubError(f"{path} is not a file that may be replaced. Give -o another name.")
+    if any(os.path.samestat(target.stat(), status) for status in _statuses(inputs)):
+        raise HubbubError(f"{path} is also an input, and would be lost. Give -o another name.")
 
 
 @contextmanager
-def atomic(path: str | Path) -> Iterator[Path]:
+def atomic(path: AnyPath) -> Iterator[Path]:
     """A draft to write to, which takes the place of `path` only if the block succeeds."""
-    path = Path(path)
-    with TemporaryDirectory(prefix=".hubbub-", dir=path.parent) as folder:
-        draft = Path(folder, path.name)
+    check_destination(path)
+    target = Path(path).expanduser().resolve()
+    with _explaining_failure(path):
+        folder = TemporaryDirectory(prefix=".hubbub-", dir=target.parent)
+    with folder:
+        draft = Path(folder.name, f"draft{Path(path).suffix}")
         yield draft
-        draft.replace(path)
+        with _explaining_failure(path), draft.open("rb+") as written:
+            os.fsync(written.fileno())
+        with _explaining_failure(path):
+            if target.exists():
+                shutil.copymode(target, draft)
+            draft.replace(target)
 
 
-def write(table: pl.DataFrame, path: str | Path, *, raw_csv: bool = False) -> None:
-    writers = {
-        ".csv": table.write_csv,
-        ".parquet": table.write_parquet,
-        ".jsonl": table.write_ndjson,
-    }
-    with atomic(path) as draft:
-        writers[table_format(Path(path))](draft)
+def _statuses(inputs: Iterable[AnyPath]) -> Iterator[os.stat_result]:
+    for typed in inputs:
+        if typed == paths.STANDARD_INPUT:
+            with suppress(OSError):
+                yield os.fstat(sys.stdin.fileno())
+        else:
+            yield from (file.stat() for file in paths.find(typed)[0])
+
+
+def _spooled(batches: Iterable[pl.DataFrame], draft: Path, path: AnyPath) -> pl.LazyFrame:
+    """Park batches on disk, since the header must name columns that only the last may bring."""
+    runs: list[tuple[pl.Schema, list[Path]]] = []
+    for number, batch in enumerate(batches):
+        part = draft.with_name(f"{number}.arrow")
+        with _explaining_failure(path):
+            batch.write_ipc(part, compression="lz4")
+        if not runs or runs[-1][0] != batch.schema:
+            runs.append((batch.schema, []))
+        runs[-1][1].append(part)
+    scans = [pl.scan_ipc(parts, glob=False) for _, parts in runs]
+    return pl.concat(scans, how="diagonal_relaxed") if scans else pl.LazyFrame()
+
+
+def _flat(table: pl.LazyFrame) -> pl.LazyFrame:
+    """Turn what a cell cannot hold, such as a list, into text."""
+    return table.with_columns(
+        pl.nth(at).map_batches(values.texts, pl.String, is_elementwise=True)
+        for at, dtype in enumerate(table.collect_schema().dtypes())
+        if dtype.is_nested()
+        or dtype in (pl.Categorical, pl.Enum, pl.Duration, pl.Binary, pl.Object)
+    )
+
+
+def _with_iso_times(table: pl.LazyFrame) -> pl.LazyFrame:
+    endings = {None: "", "UTC": "Z"}
+    return table.with_columns(
+        pl.nth(at).dt.to_string(f"%Y-%m-%dT%H:%M:%S%.f{endings.get(dtype.time_zone, '%:z')}")
+        for at, dtype in enumerate(table.collect_schema().dtypes())
+        if isinstance(dtype, pl.Datetime)
+    )
+
+
+@contextmanager
+def _explaining_failure(path: AnyPath) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, pl.exceptions.PolarsError) as error:
+        cause = getattr(error, "strerror", None) or str(error).partition("\n")[0]
+        raise HubbubError(
+            f"Could not write {path}: {cause}. Nothing was changed. "
+            "Make room, close the file if it is open, or give -o another path."
+        ) from error

@@ -1,0 +1,82 @@
+"""From a source's bytes to UTF-8, and from that to blocks of whole lines."""
+
+import codecs
+from collections.abc import Iterable, Iterator
+
+from hubbub.files import limits
+from hubbub.files.account import FileAccount
+from hubbub.files.sources import Source
+
+# What programs really save in. With rarer code pages allowed, one accent can tip the guess.
+_SAVED_AS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256"),
+    *("cp874", "cp932", "cp949", "gb18030", "big5"),
+)
+_REPLACEMENT = "\N{REPLACEMENT CHARACTER}"
+
+
+def as_utf8(source: Source, encoding: str | None, account: FileAccount) -> Iterator[bytes]:
+    """The source in UTF-8, with no byte-order mark and with line feeds between its lines."""
+    uses_carriage_returns = None
+    for chunk in _transcoded(source.chunks(), encoding, account):
+        if uses_carriage_returns is None:
+            chunk = chunk.removeprefix(codecs.BOM_UTF8)
+            uses_carriage_returns = chunk.find(b"\r", 0, chunk.find(b"\n") - 1) >= 0 and (
+                chunk.count(b"\r") > 2 * chunk.count(b"\r\n")
+            )
+        yield chunk.replace(b"\r", b"\n") if uses_carriage_returns else chunk
+
+
+def blocks(chunks: Iterable[bytes], source: Source) -> Iterator[tuple[int, bytes]]:
+    """Runs of whole lines, each with the number of its first. Only the last may lack a line end."""
+    line, unfinished = 1, bytearray()
+    for chunk in chunks:
+        if end := chunk.rfind(b"\n") + 1:
+            block = b"".join((unfinished, memoryview(chunk)[:end]))
+            yield line, block
+            line += block.count(b"\n")
+            unfinished.clear()
+        unfinished += chunk[end:]
+        limits.check_record(len(unfinished), f"line {line:,}")
+    if unfinished and not source.is_damaged:
+        yield line, bytes(unfinished)
+
+
+def _transcoded(
+    chunks: Iterable[bytes], encoding: str | None, account: FileAccount
+) -> Iterator[bytes]:
+    """ASCII is the same in all of them, so the first chunk with more decides the encoding."""
+    decoder = None
+    for number, chunk in enumerate(chunks, 1):
+        if decoder is None and (encoding or not chunk.isascii() or b"\0" in chunk[:100]):
+            encoding = encoding or _detect(chunk)
+            decoder = codecs.getincrementaldecoder(encoding)(errors="replace")
+            account.encoding = "" if encoding == "utf-8" else encoding
+        if decoder is None or (
+            encoding == "utf-8" and chunk.isascii() and not decoder.getstate()[0]
+        ):
+            yield chunk
+            continue
+        text = decoder.decode(chunk)
+        lost = text.count(_REPLACEMENT)
+        if lost := lost and lost - chunk.count(_REPLACEMENT.encode()):
+            what = f"characters that are not {encoding} became {_REPLACEMENT} (see --encoding)"
+            account.doubt(what, f"first in megabyte {number}", lost)
+        yield text.encode(errors="replace")
+
+
+def _detect(sample: bytes) -> str:
+    # One damaged byte must not turn a whole file of UTF-8 into another encoding.
+    text = sample.decode(errors="replace")
+    damaged = text.count(_REPLACEMENT) - sample.count(_REPLACEMENT.encode())
+    beyond_ascii = len(text) - len(text.encode("ascii", errors="ignore"))
+    if 2 * damaged <= beyond_ascii and 10 * sample.count(0) < len(sample):
+        return "utf-8"
+    import chardet
+
+    start = max(text.find(_REPLACEMENT) - 1000, 0) // 4 * 4
+    guess = chardet.detect(sample[start:], include_encodings=_SAVED_AS, compat_names=False)
+    if guess["encoding"] is None:
+        raise limits.NoPostsError("It is not text. Give a CSV, Excel, JSON, Parquet or text file.")
+    return guess["encoding"]

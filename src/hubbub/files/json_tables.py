@@ -1,0 +1,111 @@
+"""JSON files to tables: through a platform's mapping, or else with a column for each field."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+from typing import Any
+
+import msgspec
+import polars as pl
+
+from hubbub.files import decoding, json_values, limits, names, platforms
+from hubbub.files.account import FileAccount
+from hubbub.files.options import ReadOptions
+from hubbub.files.platforms.fields import Record, column, shape
+from hubbub.files.sources import Source
+from hubbub.files.streams import gathered
+
+_VALUES_SAMPLED = 200
+_VALUES_AT_ONCE = 500
+_FLATTENED_LEVELS = 3
+
+
+def from_lines(
+    chunks: Iterable[bytes], source: Source, options: ReadOptions, account: FileAccount
+) -> Iterator[pl.DataFrame]:
+    blocks = decoding.blocks(chunks, source)
+    line, block = next(blocks, (1, b""))
+    first = json_values.lines(block, line, msgspec.json.Decoder(), account)
+    platform = platforms.recognise(first[:_VALUES_SAMPLED])
+    # Most of a platform's record is not needed, and skipping that is where the speed comes from.
+    paths = platform and platform.paths_to_decode(options.fields)
+    decoder = msgspec.json.Decoder(shape(paths) if paths else Any)
+    rest = (json_values.lines(block, line, decoder, account) for line, block in blocks)
+    account.format = "JSON Lines"
+    return _tables(chain([first], rest), platform, options, account)
+
+
+def from_document(
+    chunks: Iterable[bytes], options: ReadOptions, account: FileAccount
+) -> Iterator[pl.DataFrame]:
+    values = iter(json_values.Document(chunks, account))
+    first = list(islice(values, _VALUES_SAMPLED))
+    rest = iter(lambda: list(islice(values, _VALUES_AT_ONCE)), [])
+    account.format = "JSON"
+    return _tables(chain([first], rest), platforms.recognise(first), options, account)
+
+
+def _tables(
+    groups: Iterable[Sequence[Any]],
+    platform: platforms.Platform | None,
+    options: ReadOptions,
+    account: FileAccount,
+) -> Iterator[pl.DataFrame]:
+    if platform is None:
+        seen: set[str] = set()
+        yield from gathered(t for values in groups for t in _own_fields(values, seen, account))
+        return
+    account.platform = platform.name
+    if platform.caution:
+        account.note(platform.caution)
+    kept = [field for field in options.fields if field not in platform.columns]
+    for fields in gathered(platform.fields(values, account, keep=kept) for values in groups):
+        yield platform.posts_of_fields(fields, account, keep=kept)
+
+
+def _own_fields(
+    values: Sequence[Any], seen: set[str], account: FileAccount
+) -> Iterator[pl.DataFrame]:
+    records = []
+    for record in chain.from_iterable(map(_records, values)):
+        if isinstance(record, str):
+            records.append({"text": record})
+        elif isinstance(record, dict) and record:
+            records.append(dict(_flattened(record)))
+        else:
+            account.pass_over("values that are not records")
+    fields = dict.fromkeys(chain.from_iterable(records))
+    seen |= fields.keys()
+    limits.check_columns(len(seen))
+    step = 2_000_000 // (len(fields) or 1)  # Cells, so that sparse records cannot fill memory.
+    for start in range(0, len(records), step):
+        some = records[start : start + step]
+        yield pl.DataFrame([column(name, [record.get(name) for record in some]) for name in fields])
+
+
+def _records(value: Any) -> list[Any]:
+    """The records in a value, which may be a wrapping such as {"count": 2, "reviews": [...]}."""
+    if not isinstance(value, dict):
+        return value if isinstance(value, list) else [value]
+    if "source_platform" in value and "data" in value:
+        return [value["data"]]  # The rest of a Zeeschuimer capture can hold session tokens.
+    wrapped = [
+        inner
+        for inner in value.values()
+        if isinstance(inner, list) and inner and isinstance(inner[0], dict) and _has_text(inner[0])
+    ]
+    return [value] if _has_text(value) or not wrapped else max(wrapped, key=len)
+
+
+def _has_text(record: Record) -> bool:
+    return any(
+        isinstance(value, str) and names.text_rank(name) is not None and name != "status"
+        for name, value in record.items()
+    )
+
+
+def _flattened(record: Record, prefix: str = "", level: int = 1) -> Iterator[tuple[str, Any]]:
+    for key, value in record.items():
+        if isinstance(value, dict) and level < _FLATTENED_LEVELS:
+            yield from _flattened(value, f"{prefix}{key}.", level + 1)
+        else:
+            yield prefix + key, value
