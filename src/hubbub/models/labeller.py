@@ -10,24 +10,22 @@ import polars as pl
 
 from hubbub import spellings
 from hubbub.errors import HubbubError
-from hubbub.models import shipped
+from hubbub.models import columns, shipped
 from hubbub.models.compiling import parallel_map
 from hubbub.models.fast import fast_model, other_languages
 from hubbub.models.heads import HEADS, Prediction
-from hubbub.models.language import ENGLISH, UNDETERMINED, identify
+from hubbub.models.language import UNDETERMINED, identify
 from hubbub.models.mentions import mark_targets
 from hubbub.models.pieces import Floats, Pieces
 from hubbub.models.reasons import EXAMPLE_FILES, ReasonsByExample, read_examples
 from hubbub.models.shipped import ACCURATE, FAST
-from hubbub.posts import DELETED_TEXTS, LABEL_COLUMNS, PROBABILITIES, SENTIMENTS
+from hubbub.posts import LABEL_COLUMNS, PROBABILITIES
 
 if TYPE_CHECKING:
     from hubbub.models.custom import CustomModel
 
 AIRLINE = "airline"
 CHUNK_POSTS = (2_000, 30_000)  # The fewest worth a thread, and the most held at once.
-_WORDS_IN_NO_PLACEHOLDER = 1 + max(len(text.split()) for text in DELETED_TEXTS)
-_PROBABILITY_COLUMNS = {"sentiment": SENTIMENTS, "kind": ("opinion",)}
 
 
 class Labeller:
@@ -61,7 +59,7 @@ class Labeller:
         # The transformer keeps every core busy by itself.
         is_light = self._shipped == FAST and self._own_reasons is None
         labels = pl.concat((parallel_map if is_light else map)(self._label, chunks))
-        return _attach(posts, labels.with_columns(self._target_sentiment(posts, labels)))
+        return columns.attach(posts, labels.with_columns(self._target_sentiment(posts, labels)))
 
     @property
     def classes(self) -> dict[str, Sequence[str]]:
@@ -71,7 +69,9 @@ class Labeller:
             asked["reason"] = self._own_reasons.classes if self._own_reasons else HEADS["reason"]
         if self.custom:
             asked.setdefault(self.custom.column, HEADS.get(self.custom.head, self.custom.classes))
-        return asked | {head: HEADS[head] for head in _PROBABILITY_COLUMNS if head not in asked}
+        return asked | {
+            head: HEADS[head] for head in columns.WITH_PROBABILITIES if head not in asked
+        }
 
     def reuses(self, posts: pl.DataFrame) -> bool:
         """Whether `complete` would keep the labels that these posts have."""
@@ -86,10 +86,10 @@ class Labeller:
                     "classes, which analyses cannot use. Train it under another column name."
                 )
             return self(posts)
-        posts = _restore_labels(posts)
+        posts = columns.restore(posts)
         if self._wants_reasons:
-            posts = _attach(posts, self._reasons(posts["text"], posts, None).to_frame())
-        return _attach(posts, pl.DataFrame(self._target_sentiment(posts, posts)))
+            posts = columns.attach(posts, self._reasons(posts["text"], posts, None).to_frame())
+        return columns.attach(posts, pl.DataFrame(self._target_sentiment(posts, posts)))
 
     def predict(self, texts: pl.Series) -> Prediction:
         """The main answer for variants of the first text: sentiment, or a user's own classes."""
@@ -111,7 +111,7 @@ class Labeller:
         scores = fast_model().scores(Pieces.of(texts))
         lang, foreign = identify(texts, scores)
         unsupported = foreign & ~lang.is_in(other_languages()) & (self.custom is None)
-        skipped = _skip_causes(texts, scores.words, unsupported)
+        skipped = columns.skip_causes(texts, scores.words, unsupported)
         readable, logits = skipped.is_null(), scores.logits
         if self._shipped == ACCURATE:
             rows = readable if self.custom else readable & ~foreign
@@ -123,10 +123,10 @@ class Labeller:
                 understood |= rows
         labels = pl.DataFrame(
             {"lang": lang.set(skipped.is_not_null() & ~foreign, UNDETERMINED)}
-            | _columns(
+            | columns.of_head(
                 "sentiment", Prediction.of_head("sentiment", sentiment), readable & understood
             )
-            | _columns("kind", Prediction.of_head("kind", logits), readable & ~foreign)
+            | columns.of_head("kind", Prediction.of_head("kind", logits), readable & ~foreign)
         )
         if self.custom:
             labels = _with_custom(labels, self.custom, texts, logits, readable)
@@ -139,13 +139,13 @@ class Labeller:
         complains = labels["sentiment"].eq_missing("negative")
         wanted = labels["skipped"].is_null() if self.all_posts else complains
         if self._own_reasons is None or isinstance(self._own_reasons, ReasonsByExample):
-            wanted &= _in_english(labels)
+            wanted &= columns.in_english(labels)
         if self._own_reasons:
             found = self._own_reasons(texts.filter(wanted))
         else:
             rows = shipped.logits(texts.filter(wanted)) if logits is None else logits[wanted]
             found = Prediction.of_head("reason", rows).likeliest()
-        return _spread(found, wanted).alias("reason")
+        return columns.spread(found, wanted).alias("reason")
 
     def _target_sentiment(self, posts: pl.DataFrame, labels: pl.DataFrame) -> list[pl.Series]:
         """Null where the post does not name its target. Only the accurate model has this head."""
@@ -156,9 +156,9 @@ class Labeller:
         else:
             return []
         marked = mark_targets(posts["text"], names)
-        wanted = marked.is_not_null() & _in_english(labels)
+        wanted = marked.is_not_null() & columns.in_english(labels)
         found = Prediction.of_head("target", shipped.logits(marked.filter(wanted))).likeliest()
-        return [_spread(found, wanted).alias("target_sentiment")]
+        return [columns.spread(found, wanted).alias("target_sentiment")]
 
 
 def _load_custom(folder: str) -> "CustomModel":
@@ -180,85 +180,19 @@ def _load_reasons(source: str) -> "CustomModel | ReasonsByExample":
     )
 
 
-def _skip_causes(texts: pl.Series, words: Floats, foreign: pl.Series) -> pl.Series:
-    rows = pl.Series(words < _WORDS_IN_NO_PLACEHOLDER) | foreign
-    text = pl.col("text").str.strip_chars()
-    causes = (
-        pl.DataFrame({"text": texts, "foreign": foreign})
-        .filter(rows)
-        .select(
-            pl.when(text.fill_null("") == "")
-            .then(pl.lit("empty"))
-            .when(text.is_in(DELETED_TEXTS))
-            .then(pl.lit("deleted"))
-            .when("foreign")
-            .then(pl.lit("language"))
-        )
-    )
-    return _spread(causes.to_series(), rows)
-
-
-def _in_english(labels: pl.DataFrame) -> pl.Series:
-    """The labelled posts that the English models can read."""
-    is_english = labels["lang"].is_in([ENGLISH, UNDETERMINED]).fill_null(True)
-    return is_english & labels["skipped"].is_null()
-
-
-def _columns(
-    head: str, prediction: Prediction, keep: pl.Series | None = None
-) -> dict[str, pl.Series]:
-    """A head's label and its probabilities, with nulls in the rows not to `keep`."""
-    chances = {f"p_{name}": prediction.chance_of(name) for name in _PROBABILITY_COLUMNS[head]}
-    columns = pl.DataFrame({head: prediction.likeliest(), **chances})
-    return (columns if keep is None else columns.select(pl.when(keep).then(pl.all()))).to_dict()
-
-
 def _with_custom(
     labels: pl.DataFrame, model: "CustomModel", texts: pl.Series, logits: Floats, rows: pl.Series
 ) -> pl.DataFrame:
     """Add the model's own column. If it has a shipped head's classes, it replaces that head."""
     prediction = model.predict(texts.filter(rows), logits[rows])
     if model.head:
-        columns = _columns(model.head, prediction)
+        own = columns.of_head(model.head, prediction)
     else:
-        labels = labels.drop(f"p_{name}" for name in _PROBABILITY_COLUMNS.get(model.column, ()))
-        columns = {f"p_{model.column}": pl.Series(prediction.probabilities.max(axis=1))}
-    columns = {model.column: prediction.likeliest()} | columns
-    return labels.with_columns(**{name: _spread(values, rows) for name, values in columns.items()})
-
-
-def _spread(values: pl.Series, rows: pl.Series) -> pl.Series:
-    """`values` in the rows that are true, and nulls in the others."""
-    return values.clear(len(rows)).scatter(np.flatnonzero(rows), values)
-
-
-def _restore_labels(posts: pl.DataFrame) -> pl.DataFrame:
-    """Give labels that were read from a file their types, and derive those that are missing."""
-    try:
-        posts = posts.with_columns(pl.col(PROBABILITIES).cast(pl.Float32))
-    except pl.exceptions.PolarsError as error:
-        raise HubbubError(
-            f"{', '.join(PROBABILITIES)} must be numbers. Add --model to label the posts afresh."
-        ) from error
-    chances = posts.select(PROBABILITIES).fill_null(0).to_numpy()
-    is_labelled = pl.all_horizontal(pl.col(PROBABILITIES).is_not_null())
-    derived = {
-        "sentiment": pl.when(is_labelled).then(Prediction(SENTIMENTS, chances).likeliest()),
-        "skipped": pl.when(~is_labelled).then(pl.lit("empty")),
-    }
-    return posts.with_columns(
-        (pl.col(name) if name in posts.columns else derived.get(name, pl.lit(None)))
-        .cast(dtype, strict=False)
-        .alias(name)
-        for name, dtype in LABEL_COLUMNS.items()
+        labels = labels.drop(
+            f"p_{name}" for name in columns.WITH_PROBABILITIES.get(model.column, ())
+        )
+        own = {f"p_{model.column}": pl.Series(prediction.probabilities.max(axis=1))}
+    own = {model.column: prediction.likeliest()} | own
+    return labels.with_columns(
+        **{name: columns.spread(values, rows) for name, values in own.items()}
     )
-
-
-def _attach(posts: pl.DataFrame, labels: pl.DataFrame) -> pl.DataFrame:
-    """Add the labels. A column of the same name is kept as NAME_input."""
-    for name in labels.columns:
-        kept = name
-        while kept in posts.columns:
-            kept += "_input"
-        posts = posts.rename({name: kept}, strict=False)
-    return posts.with_columns(*labels)
