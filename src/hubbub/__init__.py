@@ -9,15 +9,18 @@ if TYPE_CHECKING:
     from hubbub.analyse import compare, report, sample, shares, spikes, themes
     from hubbub.api import evaluate, explain, label, train
     from hubbub.files import read, write
+    from hubbub.look_ahead import forecast, risk
 
 __all__ = [
     "HubbubError",
     "compare",
     "evaluate",
     "explain",
+    "forecast",
     "label",
     "read",
     "report",
+    "risk",
     "sample",
     "shares",
     "spikes",
@@ -31,6 +34,7 @@ _HOMES = {
     "hubbub.analyse": ("compare", "report", "sample", "shares", "spikes", "themes"),
     "hubbub.api": ("evaluate", "explain", "label", "train"),
     "hubbub.files": ("read", "write"),
+    "hubbub.look_ahead": ("forecast", "risk"),
 }
 
 

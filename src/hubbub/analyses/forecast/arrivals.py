@@ -39,7 +39,7 @@ def learn(early: Threads, counts: Floats, start: Floats, faith: float) -> Floats
 
 def fading(counts: Floats) -> Floats:
     """The period from which each thread stays far below its busiest; NaN if it is still lively."""
-    lively = counts >= _FADED * counts.max(axis=1, keepdims=True)
+    lively = ~(counts < _FADED * counts.max(axis=1, keepdims=True))  # As is one not known.
     quiet_at_end = lively[:, ::-1].argmax(axis=1)
     return np.where(quiet_at_end > 0, counts.shape[1] + 1 - quiet_at_end, np.nan)
 

@@ -16,7 +16,7 @@ _LEAST_SPREAD = 0.003
 _NEUTRAL_LEEWAY = 0.1
 # What each starting belief is worth, in threads.
 _FAITH_IN_MEAN, _FAITH_IN_SPREAD, _FAITH_IN_EVEN_SPREAD = 0.5, 1, 20
-_FAITH_IN_WITHIN = 3  # In periods.
+_FAITH_IN_WITHIN = 6  # In periods.
 _FAITH_IN_VARIANCE = 10  # In comments.
 
 
@@ -33,36 +33,37 @@ class Crowd:
         return cls(mean, within, _USUAL_SPREAD * within)
 
     def adapted_to(self, threads: Threads) -> "Crowd":
-        threads = threads[threads.sizes > 0]
-        if not threads:
+        """The crowd that these threads make up, with this one to go by where they are few."""
+        has_any = threads.sizes > 0
+        if not has_any.any():
             return self
-        sizes, means = threads.sizes, threads.means
+        sizes, means = threads.sizes[has_any], threads.means[has_any]
         weights = sizes / (sizes + 1 / _USUAL_SPREAD)
-        found = weights @ means / weights.sum()
+        found = np.average(means, axis=0, weights=weights)
         # Models differ in how much they call neutral, far more than threads do.
-        foreign = (found - self.mean)[:2].sum() / _NEUTRAL_LEEWAY
-        mean = _blend(found, weights.sum(), self.mean, _FAITH_IN_MEAN / (1 + foreign**2))
+        alike = 1 / (1 + ((found - self.mean)[:2].sum() / _NEUTRAL_LEEWAY) ** 2)
+        mean = _blend(found, weights.sum(), self.mean, _FAITH_IN_MEAN * alike)
 
         thread, period = np.nonzero(threads.counts)
         counts = threads.counts[thread, period, None]
-        wobbles = (threads.sums[thread, period] - counts * means[thread]) / np.sqrt(counts)
-        freedom = len(wobbles) - len(threads) + _FAITH_IN_WITHIN
-        within = (wobbles.T @ wobbles + _FAITH_IN_WITHIN * self.within) / freedom
+        wobbles = (threads.sums[thread, period] - counts * threads.means[thread]) / np.sqrt(counts)
+        freedom = len(wobbles) - len(sizes)
+        found = wobbles.T @ wobbles / max(freedom, 1)
+        within = _blend(found, freedom, self.within, _FAITH_IN_WITHIN * alike)
 
-        # Threads differ by more than sampling explains. The mean has used up one thread's worth.
-        weights = weights**2
-        apart = means - mean
-        evidence = max(weights.sum() - weights.max(initial=0), 0)
-        excess = (weights * apart.T) @ apart / max(evidence, 1e-9) * (evidence > 0)
-        excess -= within * (weights / sizes).sum() / max(weights.sum(), 1e-9)
+        # How much more threads differ than sampling explains. The mean uses up one thread.
+        weights, apart = weights**2, means - mean
+        evidence = weights.sum() - weights.max()
+        excess = (weights * apart.T) @ apart / (evidence or 1)
+        excess -= within * np.average(1 / sizes, weights=weights)
         spread = np.trace(excess[:2, :2]) / np.trace(within[:2, :2])
         spread = _blend(spread, evidence, _USUAL_SPREAD, _FAITH_IN_SPREAD)
         return Crowd(mean, within, _blend(excess, evidence, spread * within, _FAITH_IN_EVEN_SPREAD))
 
     def expect(self, threads: Threads) -> tuple[Floats, Floats, Floats]:
-        """For positive, negative and their gap, each as threads by three:
+        """The mean of the comments to come, the variance of that estimate, and of one comment.
 
-        the mean of the comments to come, the variance of that estimate, and that of one comment.
+        Each is threads by positive, negative and their gap.
         """
         # In these axes the traits are independent, with unit variance within a thread.
         root = np.linalg.cholesky(self.within)

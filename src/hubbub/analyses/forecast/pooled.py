@@ -12,7 +12,7 @@ from hubbub.analyses.noise import Floats
 
 COVERAGE = 0.9
 _MOST_LESSONS = 4_000
-_THIN, _FEW = 20, 5  # Comments.
+_THIN, _FEW = 20, 6  # Comments.
 _FAITH = 20  # What the starting weights and bands are worth, in threads.
 _WANDERS = np.geomspace(0.001, 0.3, 12)
 
@@ -24,6 +24,9 @@ class Priors:
     pulls: Floats  # The weight of each term of `_Parts.pulls`.
     wander: float  # The variance of a thread's change of mood, as a share of a comment's.
     reach: float  # From the middle of a band to its edge, in standard errors.
+
+    def adapted_to(self, threads: Threads) -> "Priors":
+        return replace(self, crowd=self.crowd.adapted_to(threads))
 
 
 # Learned from nothing, so that a backtest can start here whatever threads it is given.
@@ -40,10 +43,10 @@ class Prediction(NamedTuple):
     """Threads by curves by periods, but the last two are threads by periods."""
 
     value: Floats
-    low: Floats | None = None
-    high: Floats | None = None
-    counts: Floats | None = None
-    negative_ahead: Floats | None = None
+    low: Floats
+    high: Floats
+    counts: Floats
+    p_overtake: Floats
 
 
 def predict(threads: Threads, priors: Priors) -> Prediction:
@@ -81,8 +84,10 @@ def learn(past: Threads, ages: Floats, start: Priors) -> Priors:
     pulls = _median_fit(terms / error[:, None], moves / error, start.pulls, _FAITH / evidence)
 
     misses = np.abs(moves - terms @ pulls)
+    lively = (parts.weight / parts.share)[thread, 0, period]
+    lively /= lively.sum()
     errors = (parts.error(wander)[asked] for wander in _WANDERS)
-    misfits = [np.log(np.mean(misses / error) + 1e-9) + np.log(error).mean() for error in errors]
+    misfits = [np.log(lively @ (misses / e) + 1e-9) + lively @ np.log(e) for e in errors]
     trust = evidence / (evidence + _FAITH)
     wander = _WANDERS[np.argmin(misfits)] ** trust * start.wander ** (1 - trust)
     reach = np.quantile(misses / parts.error(wander)[asked], COVERAGE)
