@@ -56,7 +56,7 @@ class Rivals:
         if not (every := self._study.every):
             return None
         first, last = ends_of(self._study.timed)
-        most = max(self.overall["preferred"].sum() / _PREFERENCES_A_PERIOD, 1)
+        most = max(float(self.overall["preferred"].sum()) / _PREFERENCES_A_PERIOD, 1)
         shortest = max(length_of(every), (last - first) / most)
         fitting = (e for e in (every, *_LONGER) if shortest <= length_of(e) < last - first)
         return next(fitting, None)

@@ -13,6 +13,7 @@ CROWD = [
     "Y camera is good",
     *["Y battery is removable"] * 3,
     "X battery is sealed",
+    *["X arrived"] * 2,
 ]
 
 
@@ -26,6 +27,11 @@ def test_blame_for_one_counts_for_the_other_and_plain_mentions_count_too():
     assert Crowd(readings).table(X, Y) == {"camera": 3 / 4 - 1 / 4, "battery": 1 / 4 - 3 / 4}
     assert Crowd(readings).table(Y, X) == {"camera": -0.5, "battery": 0.5}
     assert Crowd(readings, neutral_mentions=False).table(X, Y) == {"camera": 0.5}
+
+
+def test_being_talked_about_more_is_no_preference():
+    readings = map(reading, [*["X battery is sealed"] * 9, "Y battery is sealed"])
+    assert Crowd(readings).table(X, Y) == {"battery": 0}
 
 
 def test_targets_are_common_with_one_topic_and_rare_with_the_other():

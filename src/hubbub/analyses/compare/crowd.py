@@ -112,5 +112,6 @@ class Crowd:
         one, two = first.nouns, second.nouns
         evidence = [(one[noun, 1] + two[noun, -1], two[noun, 1] + one[noun, -1])]
         if self._neutral_mentions:
-            evidence.append((one[noun, 0], two[noun, 0]))
+            # As rates, or the rival with more posts would win every target.
+            evidence.append((one[noun, 0] * second.posts, two[noun, 0] * first.posts))
         return [lean(*counts) for counts in evidence if any(counts)]
