@@ -24,6 +24,12 @@ def test_planted_subjects_are_found_named_sized_and_their_growth_told(month):
     assert table["growth"][0] == pytest.approx(150 / 70, abs=0.1)
 
 
+def test_a_theme_outside_every_window_counts_zero_in_them(month):
+    undated = month.with_columns(pl.when(pl.col("subject").ne_missing("food")).then("created_at"))
+    (food,) = themes(undated).filter(pl.col("theme").str.contains("(?i)meal")).to_dicts()
+    assert (food["before"], food["latest"], food["growth"], food["trend"]) == (0, 0, None, "steady")
+
+
 def test_the_order_of_the_posts_makes_no_difference(month):
     assert themes(month.sample(fraction=1, shuffle=True, seed=1)).equals(themes(month))
 

@@ -47,6 +47,13 @@ def test_a_filled_sheet_goes_straight_back_in(run, way):
     assert positive["high"] < positive["count"] / 2_000
 
 
+def test_narrowing_by_kind_waits_for_the_labels(run):
+    month_with_lost_bags().write_parquet("posts.parquet")
+    assert "Kept the 1,830 posts" in run("shares posts.parquet --kind opinion")
+    with pytest.raises(hubbub.HubbubError, match="Leave out --kind"):
+        run("shares posts.parquet --kind fact")
+
+
 def test_themes_and_spikes_write_tables_with_masked_examples(run):
     month_with_lost_bags().with_columns(pl.col("text") + " ann@example.com").write_csv("posts.csv")
     for command in ("themes", "spikes"):
@@ -60,10 +67,13 @@ def test_themes_and_spikes_write_tables_with_masked_examples(run):
 def test_the_report_accounts_for_what_was_read_without_naming_folders(run, tmp_path):
     (tmp_path / "client").mkdir()
     pl.DataFrame({"text": ["I love it", "[deleted]"]}).write_csv("client/posts.csv")
-    run("report client/posts.csv")
+    (tmp_path / "client/notes.pdf").write_text("notes")
+    run("report client")
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
     assert "Read 2 posts from posts.csv" in page
     assert "Skipped 1: deleted" in page
+    assert "notes.pdf" in page
+    assert "client/" not in page
 
 
 def test_a_report_is_not_written_under_a_tables_name(run):

@@ -27,7 +27,7 @@ _OPENERS = frozenset(["on", "no", "not", "never", "can't", "won't", "keeps"])
 _CLOSED = re.compile(r"\w (?:out|up|down|off)$|\b(?:log|sign|check)\w* in$")
 _CLAUSE = re.compile(r"(?:[^\W\d_]|[' -])+")
 _WORD = re.compile(r"[^\W\d_]+(?:['-][^\W\d_]+)*")
-_ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|e|s)\b")
+_ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|e)\b|(?<=\w{2})s\b")
 
 
 def name_groups(groups: Sequence[Sequence[str]]) -> list[str]:

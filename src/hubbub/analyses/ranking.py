@@ -34,11 +34,15 @@ def rank(
         summed = (values * pl.col("weight")).sum().round().cast(pl.Int64)
         return pl.when(values.count() > 0).then(summed)
 
-    last = windows.number - 1 if windows else None
+    def within(ago: int) -> pl.Expr:
+        if windows is None:
+            return pl.lit(None, pl.Int64)
+        return total(pl.col("window").eq_missing(windows.number - 1 - ago))
+
     table = rows.group_by(column).agg(
         posts=total(pl.col("weight") > 0),
-        latest=total(pl.col("window") == pl.lit(last)),
-        before=total(pl.col("window") + 1 == pl.lit(last)),
+        latest=within(0),
+        before=within(1),
         reach=total(pl.col("reach")),
         window=pl.col("window").drop_nulls(),
     )

@@ -1,5 +1,6 @@
 """`hubbub sample`."""
 
+from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -48,7 +49,9 @@ def _write_with_drop_down(sheet: "pl.DataFrame", path: Path) -> None:
     from hubbub import files
     from hubbub.posts import SENTIMENTS
 
-    with files.atomic(path) as draft, Workbook(draft) as workbook:
+    # XlsxWriter would take a post that starts with <r> for markup of its own.
+    sheet = sheet.with_columns(sheet["text"].str.replace("^<r>", " <r>"))
+    with Workbook(made := BytesIO(), {"in_memory": True}) as workbook:
         page = workbook.add_worksheet("Check")
         styles: list[dict[str, object]] = [
             {"text_wrap": True},
@@ -64,3 +67,5 @@ def _write_with_drop_down(sheet: "pl.DataFrame", path: Path) -> None:
                 (page.write_string if value else page.write_blank)(row, at, value, look)
         page.data_validation(1, 1, len(sheet), 1, {"validate": "list", "source": list(SENTIMENTS)})
         page.freeze_panes(1, 0)
+    with files.atomic(path) as draft:
+        draft.write_bytes(made.getvalue())

@@ -20,7 +20,7 @@ def themes(
     every: totals.Every = None,
     model: Model = None,
 ) -> None:
-    """Find what people complain about, or praise, with no list of reasons."""
+    """Find what people complain about or praise, unaided."""
     from hubbub.analyses import themes as theming
     from hubbub.analyses.periods import windows_of
     from hubbub.cli.console import say
@@ -33,7 +33,7 @@ def themes(
 
 
 def spikes(inputs: Inputs, output: Output, every: totals.Every = None, model: Model = None) -> None:
-    """Find when negative posts jumped beyond noise, and what was behind it."""
+    """Find when negative posts jumped beyond noise, and why."""
     from hubbub.analyses import changes
     from hubbub.cli.console import say
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from hubbub.cli.options import Inputs
+from hubbub.errors import HubbubError
 
 if TYPE_CHECKING:
     import polars as pl
@@ -53,15 +54,20 @@ def load(
     if every:
         periods.length_of(every)
     labeller = Labeller(model, reasons=reasons)
-    plain = replace(inputs, pseudonymise=False, kind=inputs.kind if model else None)
+    named = [*(inputs.keep or ()), *by, *filter(None, [checked])]
+    plain = replace(inputs, keep=named, pseudonymise=False, kind=inputs.kind if model else None)
     # Columns that the user names are found in any case, or listed, so then all are kept.
-    kept = None if by or checked else columns.FOR_TOTALS
+    kept = None if named else columns.FOR_TOTALS
     posts, account = sources.load(plain, labeller if model else None, columns=kept)
     if model is None:
         if len(posts) > _WORTH_A_WORD and not (rough or labeller.reuses(posts)):
             say(f"Labelling {len(posts):,} posts…")
         posts = two_models.complete(posts, reasons=reasons, rough=rough)
+    if model is None and inputs.kind:
         posts = Narrowing(kind=inputs.kind).after_labels(posts, account)
+        if posts.is_empty():
+            raise HubbubError(f"No post is of the kind {inputs.kind}. Leave out --kind.")
+        say(f"Kept the {len(posts):,} posts of the kind {inputs.kind}.")
     if skipped := posts["sentiment"].null_count():
         say(f"Skipped {skipped:,} of {len(posts):,}: empty, deleted or in another language.")
     return posts, account

@@ -97,4 +97,6 @@ def _reason_colours(study: Study) -> dict[str, str]:
 
 def _without_folders(account: files.Account) -> files.Account:
     """A path can name its owner, or a client."""
-    return replace(account, files=[replace(f, name=Path(f.name).name) for f in account.files])
+    read = [replace(file, name=Path(file.name).name) for file in account.files]
+    unread = (line.partition(": ") for line in account.unread)
+    return replace(account, files=read, unread=[f"{Path(at).name}: {why}" for at, _, why in unread])
