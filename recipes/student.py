@@ -23,7 +23,7 @@ AGAIN = {
     "opinion/fact_opinion": 2,
     WRITTEN: 3,
 }
-AGAIN_OF_THE_REST = 0.3
+AGAIN_OF_THE_REST = 0.25
 
 
 def tokenised(examples: pl.DataFrame, tokenizer: Tokenizer) -> pl.DataFrame:

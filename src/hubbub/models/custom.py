@@ -22,7 +22,7 @@ from hubbub.models.pieces import Floats
 # Everything that feeds a saved model's weights is part of the folder format.
 METHOD = "linear"
 SPELLING_CHARACTERS = 2000
-SPELLING_WEIGHT = 0.7
+SPELLING_WEIGHT = 0.5
 _BUCKETS = 2**20
 
 

@@ -12,7 +12,7 @@ from hubbub.models.custom import CustomModel, Evidence
 from hubbub.models.pieces import Floats, Indices
 
 MAX_BUCKETS = 100_000
-COST = 0.5
+COST = 1.0
 
 
 def fit(evidence: Evidence, labels: pl.Series) -> CustomModel:
