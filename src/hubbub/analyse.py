@@ -126,12 +126,18 @@ def report(
     reasons: Name = None,
     model: Name = None,
     topics: Topics = (),
+    outcome: Any = None,
+    company: str | Sequence[str] = (),
+    product: str | Sequence[str] = (),
     title: str | None = None,
     pseudonymise: bool = False,
     timezone: str = "UTC",
     **read_options: Any,
 ) -> Path:
     """Write the report, one self-contained page, and return its path."""
+    from hubbub.analyses.risk import risk
+    from hubbub.files.outcomes import OutcomeOptions
+    from hubbub.look_ahead import outcome_from
     from hubbub.web.report import write_report
     from hubbub.web.study import Study
 
@@ -139,8 +145,13 @@ def report(
     posts, column = with_checked(_labelled(x, model, timezone, read_options, reasons), checked)
     comparison = comparing.compare(posts, topics=topics) if topics else None
     posts = privacy.pseudonymise(posts) if pseudonymise else posts
+    warning = None
+    if outcome is not None:
+        options = OutcomeOptions(company, product)
+        events = outcome_from(outcome, options, timezone=timezone, **read_options)
+        warning = risk(posts, events, every=every or "1w", timezone=timezone)
     study = Study(posts, by=_names(by), every=every, timezone=timezone, checked=column, model=model)
-    write_report(study, Path(output), title=title, comparison=comparison)
+    write_report(study, Path(output), title=title, comparison=comparison, risk=warning)
     return Path(output)
 
 

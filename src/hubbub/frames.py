@@ -12,7 +12,7 @@ from hubbub.files import as_posts
 
 def to_posts(x: Any, **read_options: Any) -> pl.DataFrame:
     """A post table from a string, a list, or a Polars, pandas or Arrow column or frame."""
-    table = _table(x)
+    table = table_of(x)
     return _texts(x).to_frame("text") if table is None else as_posts(table, **read_options)
 
 
@@ -52,7 +52,8 @@ def _is(x: Any, library: str, *kinds: str) -> bool:
     return module is not None and isinstance(x, tuple(getattr(module, kind) for kind in kinds))
 
 
-def _table(x: Any) -> pl.DataFrame | None:
+def table_of(x: Any) -> pl.DataFrame | None:
+    """Any kind of frame as a Polars one, with its columns as they are; None for anything else."""
     if isinstance(x, pl.DataFrame | pl.LazyFrame):
         return x.lazy().collect()
     if _is(x, "pandas", "DataFrame"):

@@ -13,6 +13,7 @@ from hubbub.analyses.forecast import Layout, Method
 from hubbub.errors import HubbubError
 from hubbub.files.outcomes import OutcomeOptions, read_outcome
 from hubbub.models import Labeller
+from hubbub.outcome import Outcome
 
 Name = str | Path | None
 ONE_THREAD = "all"
@@ -61,7 +62,8 @@ def forecast(
             posts, observed=observed, min_comments=min_comments, layout=layout, how=how
         )
     if page is not None:
-        from hubbub.web.ahead import ThreadsView, write_forecast
+        from hubbub.web.ahead import write_forecast
+        from hubbub.web.threads import ThreadsView
 
         write_forecast(ThreadsView(outlook, posts, scores), Path(page))
     if scores is not None:
@@ -105,7 +107,7 @@ def risk(
     return frames.like(found.table(table), x)
 
 
-def outcome_from(source: Any, options: OutcomeOptions, **read_options: Any) -> warning.Outcome:
+def outcome_from(source: Any, options: OutcomeOptions, **read_options: Any) -> Outcome:
     """The outcome in a file or a frame. Of the posts' options, those about times hold for it."""
     if not isinstance(source, str | Path) and (source := frames.table_of(source)) is None:
         raise HubbubError("Give the outcome as a file's path, or as a frame with dates.")

@@ -72,7 +72,7 @@ def test_neither_later_comments_nor_their_order_change_a_forecast(crowd, method)
     st.booleans(),
 )
 def test_any_threads_get_whole_bands_around_their_values(rows, observed, with_history):
-    posts = comments([*rows, ("z", 28_500 * with_history + 1, 0.0, 0.0)])
+    posts = comments([*rows, ("z", 1, 0.0, 0.0)])
     table = forecast(posts, observed=observed, history=posts if with_history else None).table()
     ahead = table.filter(~pl.col("observed"))
     assert len(table) == 40 * posts["thread_id"].n_unique()
@@ -194,7 +194,6 @@ def test_the_backtest_learns_nothing_from_a_held_out_thread(method):
         (lambda posts: forecast(posts.drop("thread_id")), "--thread COL"),
         (lambda posts: forecast(posts.drop("created_at")), "--time COL"),
         (lambda posts: forecast(posts, observed=21), "from 1 to 20"),
-        (lambda posts: forecast(posts, history=posts), "No thread in --history"),
         (lambda posts: forecast(posts, layout=Layout(every="soon")), "not a period"),
         (lambda posts: forecast(posts, how=Method(method="best")), "pooled, nearest, last"),
         (lambda posts: backtest(posts), "needs 5 finished threads"),

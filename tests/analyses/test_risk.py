@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import timedelta
 
 import numpy as np
@@ -25,10 +26,8 @@ def day(number):
 
 
 def plain(outcome, every="1w", **signals):
-    periods = pl.select(
-        period=pl.lit(MONDAY).dt.offset_by(pl.format("{}" + every[1:], pl.int_range(len(outcome))))
-    )
-    return Risk(Series(periods["period"], every, outcome, signals), "events", [])
+    periods = pl.datetime_range(MONDAY, day(2_000), every, eager=True)[: len(outcome)]
+    return Risk(Series(periods.alias("period"), every, outcome, signals), "events", [])
 
 
 def test_correlations_are_pearsons_of_weekly_counts_and_of_their_changes():
@@ -72,6 +71,13 @@ def test_a_shared_weekly_rhythm_is_no_link():
     assert not leads["significant"].any()
 
 
+@pytest.mark.parametrize(("every", "count"), [("1h", 40), ("1h", 99), ("1d", 30), ("1mo", 40)])
+def test_a_backtest_waits_until_the_calendar_can_be_learned(every, count):
+    x, y = np.random.default_rng(0).normal(size=(2, count))
+    tested = plain(y, every, negative=x).backtest
+    assert tested is None or np.isfinite(tested.own_error + tested.posts_error)
+
+
 def test_the_interval_of_a_difference_covers_and_sixteen_weeks_leave_it_open():
     covariance = [[1, 0.9, 0.54], [0.9, 1, 0.5], [0.54, 0.5, 1]]
     draws = np.random.default_rng(0).multivariate_normal([0, 0, 0], covariance, (300, 16))
@@ -108,6 +114,20 @@ def test_too_little_overlap_gives_both_spans():
         risk(posts.filter(day(35) > TIME), events(complaints))
 
 
+def test_monthly_values_need_monthly_periods():
+    posts, complaints = weeks(60)
+    months = complaints.group_by(created_at=pl.col("date").dt.truncate("1mo")).len("value")
+    with pytest.raises(HubbubError, match="change --every"):
+        risk(posts, Outcome(months, of_events=False))
+    assert len(risk(posts, Outcome(months, of_events=False), every="1mo").series.overlap) >= 12
+
+
+def test_weeks_start_on_the_local_monday():
+    posts, complaints = weeks(12)
+    periods = risk(posts, events(complaints), timezone="America/New_York").series.periods
+    assert periods.dt.to_string("%a %R").unique().to_list() == ["Mon 00:00"]
+
+
 def test_unrelated_posts_add_nothing_and_intervals_cover():
     walks = 100 + np.random.default_rng(0).normal(size=(25, 2, 44)).cumsum(axis=2)
     found = [plain(y[:40], negative=x[:40]) for x, y in walks]
@@ -119,7 +139,7 @@ def test_unrelated_posts_add_nothing_and_intervals_cover():
 @given(st.lists(st.tuples(*[st.sampled_from([0.0, 0.0, 1.0, 50.0, np.nan])] * 2), max_size=30))
 def test_flat_or_holed_series_give_tables_and_no_nonsense(rows):
     x, y = np.transpose([(0.0, 1.0)] * 8 + rows)
-    found = plain(y, negative=x, negative_opinion=x)
+    found = replace(plain(y, negative=x, negative_opinion=x), ahead=12)
     for name in ("leads", "comparison", "prediction", "backtest"):
         assert all(c.is_finite().all() for c in found.table(name) if c.dtype.is_float())
     assert found.leads.select(pl.col("r").is_between("low", "high").all()).item()

@@ -7,7 +7,7 @@ from hubbub.analyses.noise import Indices
 from hubbub.errors import HubbubError
 from hubbub.posts import LABEL_COLUMNS
 
-_FOR_THREADS = ("thread_id", "thread_created_at", "thread_title", "seconds")
+_FOR_THREADS = ("thread_id", "thread_created_at", "thread_title", "seconds", "Post", "Datetime")
 FOR_TOTALS = frozenset(
     ["id", "text", "created_at", "likes", "reposts", "reason", *_FOR_THREADS, *LABEL_COLUMNS]
 )

@@ -2,7 +2,8 @@
 
 import re
 import sys
-from collections.abc import Callable, Iterator
+import textwrap
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 import polars as pl
@@ -14,6 +15,14 @@ _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 def say(line: str) -> None:
     """Tell the user about the run, apart from its result."""
     typer.echo(_printable(line), err=True)
+
+
+def tell(findings: Iterable[Sequence[str]]) -> None:
+    """Print a verdict: the headline of each finding, and its detail below."""
+    for headline, detail, *_ in findings:
+        lines = textwrap.wrap(_printable(detail), 100, initial_indent="  ", subsequent_indent="  ")
+        typer.echo("\n".join([_printable(headline), *lines]))
+    typer.echo()
 
 
 def show(table: pl.DataFrame) -> None:

@@ -64,7 +64,8 @@ def forecast(
     from hubbub.cli import outputs
     from hubbub.cli.console import say, show, tell
     from hubbub.models import Labeller
-    from hubbub.web.ahead import ThreadsView, write_forecast
+    from hubbub.web.ahead import write_forecast
+    from hubbub.web.threads import ThreadsView
 
     layout = forecasting.Layout(every=every, periods=periods, thread=thread, seconds=seconds)
     layout.check(observed)

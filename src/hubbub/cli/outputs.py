@@ -22,6 +22,13 @@ def check(output: Output | Path, inputs: Inputs, *other_inputs: str | Path) -> N
     files.check_destination(path, inputs=[*inputs.paths, *other_inputs])
 
 
+def check_page(output: Output, inputs: Inputs, *other_inputs: str | Path) -> Path | None:
+    """`check`, for a command that can also write a page. Returns its path, if `-o` names one."""
+    page = output.path if output.path and output.path.suffix.lower() in (".html", ".htm") else None
+    check(page or output, inputs, *other_inputs)
+    return page
+
+
 def deliver(table: pl.DataFrame, output: Output) -> None:
     """Write the table where `-o` says, or else print it."""
     if output.path is None:

@@ -118,6 +118,20 @@ EXPORTS = (
         },
     ),
     Export(
+        "comments timed in seconds since their post",
+        signs=("Datetime", "Topic", "Post", "Comment"),
+        looks_right=lambda table: any(
+            names.plain(column.name) == "datetime"
+            and column.cast(pl.String).str.contains(r"^-?\d{1,4}(\.\d+)?$").any()
+            for column in table
+            if not column.dtype.is_nested()
+        ),
+        columns=lambda first: {
+            "text": first("Comment"),
+            "created_at": pl.when(False).then(first("Datetime")),  # They are no dates.
+        },
+    ),
+    Export(
         "Reddit submissions",
         signs=("title", "selftext"),
         columns=lambda first: {

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 import polars as pl
 
 from hubbub.analyses.risk import Risk
-from hubbub.analyses.risk.prediction import LEAST_TESTS, LEAST_TRAINING
 from hubbub.web.charts import COLOURS, PALETTE, Figure, band, clock, figure, numbered_figure
 from hubbub.web.findings import Finding
 from hubbub.web.study import Row
@@ -16,7 +15,7 @@ SECTION = "risk"
 OUTCOME_COLOUR = PALETTE[0]
 _SIGNALS = {"negative": "negative posts", "negative_opinion": "negative opinions"}
 _SIGNAL_COLOURS = (COLOURS["negative"], PALETTE[1], PALETTE[4])
-_BLIND = 0.5  # An interval that reaches this far cannot rule out a link worth having.
+_ENOUGH_PERIODS = 50  # With fewer, a correlation of 0.5 is as likely to be missed as found.
 
 
 def verdict(risk: Risk) -> list[Finding]:
@@ -83,26 +82,20 @@ def _link(risk: Risk) -> Iterator[Finding]:
         return
     best = ranked.row(0, named=True)
     signal, size = signal_name(best["signal"]), with_interval(best)
+    when = f"{plural(best['lag'], unit)} later" if best["lag"] else f"in the same {unit}"
     if not best["significant"]:
         detail = (
             f"The strongest of {len(risk.leads.drop_nulls('r'))} correlations between changes is "
-            f"{size}, for {signal} leading by {plural(best['lag'], unit)}. Among so many, chance "
-            "gives as much."
+            f"{size}, for {signal} and {outcome} {when}. Trends, the calendar and trying so many "
+            "can give as much."
         )
-        if (
-            risk.leads["high"].head(1).fill_null(1).item()
-            - risk.leads["low"].head(1).fill_null(-1).item()
-            > 1.5 * _BLIND
-        ):
-            detail += (
-                f" But {plural(len(risk.series.overlap), unit)} could hide even a strong link."
-            )
+        if (periods := len(risk.series.overlap)) < _ENOUGH_PERIODS:
+            detail += f" But {plural(periods, unit)} could hide even a strong link."
         yield Finding(f"No link was found between negative posts and {outcome}.", detail, SECTION)
         return
-    when = f"{plural(best['lag'], unit)} later" if best["lag"] else f"in the same {unit}"
-    way = "up" if best["r"] > 0 else "down"
+    way = "rise" if best["r"] > 0 else "fall"
     yield Finding(
-        f"When {signal} go up, {outcome} tend{'' if risk.name.endswith('s') else 's'} to go {way} {when}.",
+        f"A rise in {signal} tends to mean a {way} in {outcome} {when}.",
         f"Their changes correlate at {size}: more than trends, or trying {len(risk.leads)} signals "
         "and lags, would explain. That does not show that one causes the other.",
         SECTION,
@@ -130,9 +123,8 @@ def _levels(risk: Risk) -> Iterator[Finding]:
 def _next(risk: Risk) -> Iterator[Finding]:
     unit, tested = _unit(risk), risk.backtest
     if tested is None:
-        needed = plural(LEAST_TRAINING + LEAST_TESTS + 1, unit)
         headline = "There is too little overlap to test whether the posts improve a prediction."
-        yield Finding(headline, f"That takes {needed}.", SECTION)
+        yield Finding(headline, "Collect posts for longer.", SECTION)
     else:
         adds = "add to" if tested.posts_help else "add nothing clear to"
         yield Finding(

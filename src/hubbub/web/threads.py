@@ -9,7 +9,7 @@ import polars as pl
 
 from hubbub.analyses.forecast import Outlook, forecast
 from hubbub.analyses.forecast.threads import CURVES
-from hubbub.analyses.noise import Floats
+from hubbub.analyses.noise import Floats, Indices
 from hubbub.errors import HubbubError
 from hubbub.web import thread_charts
 from hubbub.web.findings import Finding
@@ -42,7 +42,7 @@ class ThreadsView:
         return cls(outlook, posts) if outlook.threads.sizes.max() >= _LIVELY else None
 
     def findings(self) -> list[Finding]:
-        return [*self._tested(), *self._heading()]
+        return [*([] if self.scores is None else [_backtested(self.scores)]), *self._heading()]
 
     def leading(self) -> list[Row]:
         return self._cards(self._summary.head(_SHOWN))
@@ -53,24 +53,22 @@ class ThreadsView:
     @cached_property
     def unusual(self) -> pl.DataFrame:
         """The lively threads that fit no pattern, worst first."""
-        threads = self.outlook.threads
-        fits = [
-            patterns.match(threads.curves[:, curve], self.outlook.seen)[1]
-            for curve, patterns in enumerate(self.outlook.patterns)
-        ]
-        misfits = pl.DataFrame({"thread_id": threads.ids, "misfit": np.max(fits, axis=0)})
+        worst = np.max([misfits for _, misfits in self._matches], axis=0)
+        misfits = pl.DataFrame({"thread_id": self.outlook.threads.ids, "misfit": worst})
         odd = self._summary.join(misfits.filter(pl.col("misfit") > 1), "thread_id")
         return odd.filter(pl.col("comments") >= _LIVELY).sort(-pl.col("misfit"), "thread_id")
 
     def patterns(self) -> Iterator[Row]:
-        for sentiment, found in zip(CURVES, self.outlook.patterns, strict=True):
-            shares = np.bincount(found.clusters) / len(found.clusters)
+        for curve, found in enumerate(self.outlook.patterns):
+            clusters = self._matches[curve][0]
+            sizes = np.bincount(clusters[clusters >= 0], minlength=len(found.centres))
+            shares = sizes / max(sizes.sum(), 1)
             lines = [
                 (thread_charts.pattern_colour(cluster), describe(centre), shares[cluster])
                 for cluster, centre in enumerate(found.centres)
             ]
             yield {
-                "sentiment": sentiment,
+                "sentiment": CURVES[curve],
                 "chart": thread_charts.pattern_chart(found),
                 "lines": lines,
             }
@@ -78,6 +76,15 @@ class ThreadsView:
     @cached_property
     def _summary(self) -> pl.DataFrame:
         return self.outlook.summary()
+
+    @cached_property
+    def _matches(self) -> list[tuple[Indices, Floats]]:
+        threads = self.outlook.threads
+        # A wild first comment or two is no pattern of its own.
+        is_early = threads.counts.cumsum(axis=1) < threads.sizes.clip(max=_LIVELY / 2)[:, None]
+        curves = np.where(is_early, np.nan, threads.curves.swapaxes(0, 1))
+        pairs = zip(self.outlook.patterns, curves, strict=True)
+        return [patterns.match(curve, self.outlook.seen) for patterns, curve in pairs]
 
     def _cards(self, rows: pl.DataFrame) -> list[Row]:
         return [
@@ -107,9 +114,9 @@ class ThreadsView:
             if sour := len(live.filter(_IS_SOUR)):
                 staying = len(live.filter(_IS_SOUR, _ENDS_SOUR))
                 headline = f"Negative is already ahead in {plural(sour, 'open thread')}."
-                yield Finding(headline, f"It should stay ahead in {number(staying)}.", SECTION)
+                yield Finding(headline, f"It will likely stay so in {number(staying)}.", SECTION)
             if live["expected"].count():
-                coming = (live["expected"] - live["comments"]).sum()
+                coming = float((live["expected"] - live["comments"]).sum())
                 fading = f"{number(live['fades'].count())} of {plural(len(live), 'open thread')}"
                 headline = f"Expect about {plural(coming, 'more comment')}."
                 yield Finding(
@@ -132,19 +139,15 @@ class ThreadsView:
         if candidates["p_overtake"].count():
             first = candidates.row(0, named=True)
             detail = (
-                f"The one to watch is “{self._title(first['thread_id'])}”: the chance that negative "
-                f"overtakes positive is {percent(first['p_overtake'])}."
+                f"The one to watch is “{self._title(first['thread_id'])}”: the chance that "
+                f"negative overtakes positive is {percent(first['p_overtake'])}."
             )
         if not turning:
             return Finding("No open thread is likely to turn negative.", detail, SECTION)
         return Finding(headline, detail, SECTION, "negative")
 
-    def _tested(self) -> Iterator[Finding]:
-        if self.scores is not None:
-            yield backtest_verdict(self.scores)
 
-
-def backtest_verdict(scores: pl.DataFrame) -> Finding:
+def _backtested(scores: pl.DataFrame) -> Finding:
     both = {row["method"]: row for row in scores.filter(sentiment="both").to_dicts()}
     best = min(both, key=lambda method: both[method]["error"])
     errors = ", ".join(f"{method} {row['error']:.4f}" for method, row in both.items())
@@ -162,8 +165,8 @@ def describe(curve: Floats) -> str:
     turn = int(np.argmax(np.abs(curve - start) + np.abs(curve - end)))
     opening = f"Starts at {percent(start)}"
     if not min(start, end) - _LEVEL <= curve[turn] <= max(start, end) + _LEVEL:
-        verb = "peaks" if curve[turn] > end else "dips"
-        middle = f"{verb} {'at' if verb == 'peaks' else 'to'} {percent(curve[turn])} in period {turn + 1}"
+        verb = "peaks at" if curve[turn] > end else "dips to"
+        middle = f"{verb} {percent(curve[turn])} in period {turn + 1}"
         return f"{opening}, {middle} and ends at {percent(end)}."
     if abs(end - start) < _LEVEL:
         return f"Stays near {percent(curve.mean())} throughout."

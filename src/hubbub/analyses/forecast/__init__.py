@@ -7,10 +7,10 @@ from hubbub.analyses.forecast import backtesting, shipped
 from hubbub.analyses.forecast.backtesting import LEAST_COMMENTS
 from hubbub.analyses.forecast.comments import Layout, finished, threads_of
 from hubbub.analyses.forecast.outlook import Method, Outlook
-from hubbub.errors import HubbubError
 
 __all__ = ["LEAST_COMMENTS", "Layout", "Method", "Outlook", "backtest", "forecast"]
 
+_USUAL_LAYOUT, _USUAL_METHOD = Layout(), Method()
 _ENOUGH_FINISHED = 10
 _YOUNGEST = 0.5  # A few comments in a thread's first seconds are no rate to go by.
 
@@ -20,8 +20,8 @@ def forecast(
     *,
     history: pl.DataFrame | None = None,
     observed: int | None = None,
-    layout: Layout = Layout(),
-    how: Method = Method(),
+    layout: Layout = _USUAL_LAYOUT,
+    how: Method = _USUAL_METHOD,
 ) -> Outlook:
     """Forecast each thread from its first `observed` periods, or from all that have passed.
 
@@ -39,22 +39,19 @@ def forecast(
                 f"had no comments since: {young:,}."
             )
     if history is None:
-        past = threads[(threads.age == layout.periods) & (threads.sizes > 0)]
-        past, crowd = past if len(past) >= _ENOUGH_FINISHED else None, threads
+        over = (threads.age == layout.periods) & (threads.sizes > 0)
+        past, crowd = threads[over & (over.sum() >= _ENOUGH_FINISHED)], threads
     else:
-        past = finished(threads_of(history, layout)[0])
-        if not past:
-            raise HubbubError(
-                f"No thread in --history is {layout.periods} periods old by its latest post. Give "
-                "older threads, or use fewer --periods or a shorter --every."
-            )
+        earlier = threads_of(history, layout)[0]
+        if not (past := finished(earlier)):
+            past = earlier[earlier.sizes > 0].at(np.inf)
+            notes.append("The history stops short of the last period, but is taken as finished.")
         crowd = threads + past.at(float(np.ceil(np.median(threads.age))))
     if how.method != "last":
-        source = f"{len(past):,} finished threads" if past else "Hubbub's own public threads"
+        source = f"{len(past):,} finished threads" if past else "public Reddit and Facebook threads"
         notes.append(f"How threads usually go on was learned from {source}.")
-    return Outlook(
-        threads, past, shipped.priors().adapted_to(crowd), how, layout.length, tuple(notes)
-    )
+    priors = shipped.priors().adapted_to(crowd)
+    return Outlook(threads, past, priors, how, layout.length, tuple(notes))
 
 
 def backtest(
@@ -62,8 +59,8 @@ def backtest(
     *,
     observed: int | None = None,
     min_comments: int = LEAST_COMMENTS,
-    layout: Layout = Layout(),
-    how: Method = Method(),
+    layout: Layout = _USUAL_LAYOUT,
+    how: Method = _USUAL_METHOD,
 ) -> tuple[pl.DataFrame, list[str]]:
     """How well each method forecasts the finished threads, by default from their first quarter."""
     layout.check(observed)

@@ -45,7 +45,7 @@ def fading(counts: Floats) -> Floats:
 
 
 def _terms(threads: Threads) -> tuple[Floats, Floats, Floats]:
-    """The comments at an unchanged rate; what is known about each thread; how far each period is."""
+    """The comments at an unchanged rate; facts about each thread; how far off each period is."""
     whole, half, fifth = (
         ((threads.counts * threads.latest(share)).sum(axis=1) + share) / share
         for share in (1, 0.5, 0.2)

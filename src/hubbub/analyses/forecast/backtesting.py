@@ -32,7 +32,8 @@ def scores(finished: Threads, observed: int, min_comments: int, how: Method) -> 
         value, low, high = held_out(chosen, observed, replace(how, method=method))[..., observed:]
         errors = np.abs(value - truth)
         covered = np.where(np.isnan(low), np.nan, (low <= truth + 1e-9) & (truth <= high + 1e-9))
-        for name, curve in (("both", slice(None)), *((name, i) for i, name in enumerate(CURVES))):
+        rows.append((method, "both", errors.mean(), covered.mean()))
+        for curve, name in enumerate(CURVES):
             rows.append((method, name, errors[:, curve].mean(), covered[:, curve].mean()))
     table = pl.DataFrame(rows, ["method", "sentiment", "error", "coverage"], orient="row")
     against = {

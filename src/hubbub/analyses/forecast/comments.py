@@ -1,5 +1,6 @@
 """From a table of posts to its threads: whose comment each is, and how long after the start."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 
@@ -14,8 +15,8 @@ from hubbub.errors import HubbubError
 
 MOST_PERIODS = 500
 
-_THREAD_NAMES = ("thread_id", "thread", "post_id", "post", "thread_title", "post_title")
-_SECONDS_NAMES = ("seconds", "elapsed", "datetime", "time", "timestamp", "created_at")
+_THREAD_NAMES = ("thread_id", "thread", "post", "thread_title", "post_title")
+_SECONDS_NAMES = ("seconds", "elapsed", "datetime", "time", "timestamp")
 _MOST_SECONDS = 1e8  # Three years. Larger numbers are dates.
 _FEW_COMMENTS = 8
 
@@ -81,7 +82,7 @@ def _timed(posts: pl.DataFrame, layout: Layout) -> tuple[pl.DataFrame, list[str]
         "text",
         "p_positive",
         "p_negative",
-        thread_id=ids,
+        thread_id=ids.cast(pl.Categorical),
         clock=clock,
         start=start,
         opens=pl.col("id").eq_missing(ids) if "id" in posts else False,
@@ -95,17 +96,18 @@ def _timed(posts: pl.DataFrame, layout: Layout) -> tuple[pl.DataFrame, list[str]
     if lost := len(posts) - len(table):
         notes.append(f"Posts with no thread or no time are left out: {lost:,}.")
 
-    time = pl.col("clock")
-    known = pl.coalesce(pl.col("start").min(), time.filter("opens").min())
-    starts = table.group_by("thread_id").agg(begun=known.fill_null(time.min()), known=known)
-    age = time.max() - pl.col("begun")
-    table = table.join(starts, on="thread_id").with_columns(elapsed=time - pl.col("begun"), age=age)
-    comments = table.filter(~pl.col("opens"))
+    time, given = pl.col("clock"), pl.col("start").min().over("thread_id")
+    table = table.with_columns(given=given, begun=given.fill_null(time.min().over("thread_id")))
+    table = table.with_columns(elapsed=time - pl.col("begun"), age=time.max() - pl.col("begun"))
+    # Row numbers can pass for the ids of threads, but an opening post also comes first.
+    opens = pl.col("opens") & (pl.col("elapsed") < 1)
+    is_known = pl.col("given").is_not_null() | opens.any().over("thread_id")
+    comments = table.with_columns(is_known=is_known).filter(~opens)
     if comments.is_empty():
         raise HubbubError("These posts open threads, but have no comments. Add the comments' file.")
     if elapsed is None:
         _check_precision(comments, layout.length)
-    if guessed := comments.filter(pl.col("known").is_null())["thread_id"].n_unique():
+    if guessed := comments["thread_id"].filter(~comments["is_known"]).n_unique():
         notes.append(f"Threads with no known start begin at their first comment: {guessed:,}.")
     return comments, notes
 
@@ -130,9 +132,8 @@ def _thread_ids(posts: pl.DataFrame, name: str | None) -> pl.Series:
 def _seconds(posts: pl.DataFrame, name: str | None) -> pl.Series | None:
     """The column of seconds since the post, if one is named, or if the posts have no real dates."""
     if name is not None:
-        return (
-            spellings.column(posts, name, "--seconds").cast(pl.Float64, strict=False).fill_nan(None)
-        )
+        column = spellings.column(posts, name, "--seconds")
+        return column.cast(pl.Float64, strict=False).fill_nan(None)
     # Some seconds pass for a spreadsheet's dates, but those are of the last century.
     if "created_at" in posts and (posts["created_at"].dt.year() >= 2000).sum() > len(posts) / 2:
         return None
@@ -145,14 +146,12 @@ def _seconds(posts: pl.DataFrame, name: str | None) -> pl.Series | None:
     return None
 
 
-def _columns(posts: pl.DataFrame, names: tuple[str, ...] | list[str]) -> list[pl.Series]:
+def _columns(posts: pl.DataFrame, names: Sequence[str]) -> list[pl.Series]:
     """Those of these columns that hold plain values, however their names are capitalised."""
-    own = {
-        name.strip().lower().replace(" ", "_").removesuffix("_input"): name
-        for name in posts.columns
-    }
+    own = {name.strip().lower().replace(" ", "_"): name for name in posts.columns}
     found = (posts[own[name]] for name in names if name in own)
-    return [column for column in found if column.count() and not column.dtype.is_nested()]
+    found = (column for column in found if column.count() and not column.dtype.is_nested())
+    return [column for column in found if not column.equals(posts["text"])]
 
 
 def _check_precision(comments: pl.DataFrame, length: timedelta) -> None:
@@ -161,8 +160,8 @@ def _check_precision(comments: pl.DataFrame, length: timedelta) -> None:
     tied = rounded.filter(pl.struct("thread_id", "clock").is_duplicated())
     if len(tied) < max(len(comments) / 2, _FEW_COMMENTS):
         return
-    times = rounded["clock"].unique().sort()
-    step = min(timedelta(seconds=times.diff().min() or DAY.total_seconds()), 30 * DAY)  # type: ignore[arg-type]
+    times = np.unique(rounded["clock"])
+    step = min(timedelta(seconds=np.diff(times).min()), 30 * DAY) if len(times) > 1 else DAY
     if step > max(length, timedelta(minutes=59)):
         hours = step // timedelta(hours=1)
         every = f"{hours // 24}d" if step >= DAY else f"{hours}h"

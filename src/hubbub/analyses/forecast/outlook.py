@@ -40,10 +40,10 @@ class Method:
 
 @dataclass(frozen=True)
 class Outlook:
-    """`threads` as observed, and the finished ones to learn from: None for the shipped ones."""
+    """`threads` as observed, and the finished ones to learn from, if there are any."""
 
     threads: Threads
-    past: Threads | None
+    past: Threads
     priors: pooled.Priors
     how: Method
     length: timedelta = timedelta()  # Of a period.
@@ -59,7 +59,7 @@ class Outlook:
             continued = (p.continued(curves[:, i], self.seen) for i, p in enumerate(self.patterns))
             value = np.stack(list(continued), axis=1)
         known = np.where(self.threads.observed, 1, np.nan)
-        edge, ahead = curves * known[:, None], curves[:, 1] > curves[:, 0]
+        edge, ahead = curves * known[:, None], (curves[:, 1] > curves[:, 0]).astype(float)
         return pooled.Prediction(value, edge, edge, self.threads.counts * known, ahead * known)
 
     @cached_property

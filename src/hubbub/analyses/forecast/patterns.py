@@ -31,7 +31,7 @@ class Patterns:
         return cls(past, np.argsort(order)[labels], centres[order])
 
     def continued(self, curves: Floats, seen: Indices) -> Floats:
-        """Each curve's first `seen` periods, then the rest of the nearest in its nearest cluster."""
+        """Each curve's first `seen` periods, then the rest of its cluster's nearest curve."""
         result, (clusters, _) = curves.copy(), self.match(curves, seen)
         for cluster, periods in np.unique(np.column_stack([clusters, seen])[clusters >= 0], axis=0):
             rows, members = (

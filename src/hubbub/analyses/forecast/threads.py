@@ -66,8 +66,10 @@ class Threads:
         dense = np.zeros((size, 1 + len(TRAITS)))
         for column, name in enumerate(("comments", *TRAITS)):
             dense[:, column] = np.bincount(cells, sums[name].to_numpy(), size)
-        dense = dense.reshape(len(ages), periods, -1)
-        return cls(ages["thread_id"], dense[..., 0], dense[..., 1:], ages["age"].to_numpy())
+        cube = dense.reshape(len(ages), periods, -1)
+        return cls(
+            ages["thread_id"].cast(pl.String), cube[..., 0], cube[..., 1:], ages["age"].to_numpy()
+        )
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -119,4 +121,4 @@ class Threads:
         """Threads by periods: how much of each lies in this last share of the thread's life."""
         age = self.age[:, None]
         inside = np.minimum(self.period, age) - age * (1 - share)
-        return np.clip(inside / np.minimum(age, 1), 0, 1)
+        return np.asarray(np.clip(inside / np.minimum(age, 1), 0, 1))

@@ -3,9 +3,7 @@
 import numpy as np
 import polars as pl
 
-from hubbub.analyses.baseline import rhythms
 from hubbub.analyses.noise import Floats
-from hubbub.analyses.periods import length_of
 from hubbub.analyses.risk.correlations import estimate, pearson
 from hubbub.analyses.risk.series import Series, shifted
 
@@ -34,13 +32,6 @@ def table(series: Series, most_lag: int) -> pl.DataFrame:
     return table.insert_column(len(names) - 1, agreed.fill_null(False).alias("significant"))
 
 
-def calendar_terms(periods: pl.Series, every: str) -> Floats:
-    """Time of day, weekday or month: rhythms that unrelated series share."""
-    if every.endswith(("mo", "q")) and len(periods) * length_of(every) > 3 * length_of("1y"):
-        return periods.dt.month().to_dummies().to_numpy().astype(float)
-    return rhythms(periods, length_of(every))
-
-
 def residuals(values: Floats, terms: Floats) -> Floats:
     return np.asarray(values - terms @ (np.linalg.pinv(terms, rtol=1e-12) @ values))
 
@@ -61,7 +52,7 @@ def _beyond_chance(series: Series, most_lag: int) -> Floats:
     own_lags = int(np.clip(len(series.overlap) // _PERIODS_PER_TERM, 1, _MOST_OWN_LAGS))
     outcome = series.outcome / (np.nanstd(series.outcome) or 1)
     trend = np.vander(np.linspace(-1, 1, rows.sum()), 2 + (own_lags > 2))
-    calendar = calendar_terms(series.periods, series.every)[rows]
+    calendar = series.rhythms()[rows]
     terms = np.column_stack([*_past(outcome, own_lags)[:, rows], trend, calendar])
     memory = np.linalg.lstsq(terms, outcome[rows])[0][:own_lags]
     surprises = residuals(outcome[rows], terms)

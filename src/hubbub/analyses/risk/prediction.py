@@ -7,11 +7,11 @@ import numpy as np
 import polars as pl
 from scipy.special import stdtrit
 
-from hubbub.analyses.noise import Floats
-from hubbub.analyses.risk.leads import calendar_terms, residuals
+from hubbub.analyses.noise import Floats, Indices
+from hubbub.analyses.risk.leads import residuals
 from hubbub.analyses.risk.series import Series, shifted
 
-LEAST_TRAINING, LEAST_TESTS = 16, 8
+_LEAST_TRAINING, _LEAST_TESTS = 16, 8
 _MOST_TESTS = 100
 _RECENT = 52  # The periods whose errors set an interval's width.
 _SMOOTHING = 0.2
@@ -36,8 +36,9 @@ def backtest(series: Series, most_lag: int) -> Backtest | None:
     """Each period is predicted from earlier ones alone, which also choose the signal and lag."""
     lesson = _Lesson(series, 1, most_lag)
     rows = lesson.rows_with_posts
-    tests = rows[max(LEAST_TRAINING, len(rows) // 3) :][-_MOST_TESTS:]
-    if len(tests) < LEAST_TESTS:
+    training = max(_LEAST_TRAINING, 2 * lesson.own.shape[1], len(rows) // 3)
+    tests = rows[training:][-_MOST_TESTS:]
+    if len(tests) < _LEAST_TESTS:
         return None
     errors = []
     for row in tests:
@@ -59,28 +60,26 @@ def predict(series: Series, most_lag: int, *, ahead: int, with_posts: bool) -> p
         periods = pl.concat([periods, periods.tail(1).dt.offset_by(series.every)])
 
     def extended(values: Floats) -> Floats:
-        return np.r_[values[: last + 1], np.full(ahead, np.nan)]
+        return np.append(values[: last + 1], np.full(ahead, np.nan))
 
     signals = {name: extended(signal) for name, signal in series.signals.items()}
     longer = Series(periods, series.every, extended(series.outcome), signals)
     floor = 0 if np.nanmin(series.outcome) >= 0 else -np.inf
-    rows, choice, reach = [], None, 0.0
-    for step in range(1, ahead + 1):
-        lesson, row = _Lesson(longer, step, most_lag), last + step
-        if with_posts and step == 1 and np.isfinite(signals["negative"][last]):
+    lessons = (_Lesson(longer, step, most_lag) for step in range(1, ahead + 1))
+    choice, fits = None, []
+    for lesson in lessons:
+        if with_posts and not fits and np.isfinite(signals["negative"][last]):
             choice = lesson.choose(lesson.rows_with_posts)
-        value, error = lesson.fit(lesson.rows_with_posts if choice else lesson.rows, row, choice)
-        reach = max(reach, error) if np.isfinite(error) else np.nan
-        edges = np.maximum([value, value - reach, value + reach], floor).tolist()
-        rows.append(
-            (*edges, *((list(signals)[choice.signal], choice.lag) if choice else (None, None)))
-        )
-    schema = dict.fromkeys(("value", "low", "high"), pl.Float64) | {
-        "signal": pl.String,
-        "lag": pl.Int64,
-    }
-    table = pl.DataFrame(rows, schema, orient="row").insert_column(0, periods.tail(ahead))
-    return table.drop_nans()
+        rows = lesson.rows_with_posts if choice else lesson.rows
+        fits.append(lesson.fit(rows, last + lesson.step, choice))
+    value, reach = np.transpose(fits)
+    reach = np.maximum.accumulate(reach)  # A later period is never surer.
+    edges = np.maximum([value, value - reach, value + reach], floor)
+    table = pl.DataFrame(edges, ["value", "low", "high"], orient="col").with_columns(
+        signal=pl.lit(list(signals)[choice.signal] if choice else None, pl.String),
+        lag=pl.lit(choice.lag if choice else None, pl.Int64),
+    )
+    return table.insert_column(0, periods.tail(ahead)).drop_nans()
 
 
 class _Lesson:
@@ -96,10 +95,10 @@ class _Lesson:
             np.diff(outcome, prepend=outcome[0]),
             outcome - _level(outcome),
         ]
-        calendar = calendar_terms(series.periods, series.every).T
+        calendar = series.rhythms().T
         self.own = np.vstack([shifted(np.array(own), step), calendar]).T
         # A series that cannot go below zero, such as a count, wobbles more when it is higher.
-        size = shifted(_level(outcome), step) + np.median(outcome[:LEAST_TRAINING]) / 2
+        size = shifted(_level(outcome), step) + np.median(outcome[:_LEAST_TRAINING]) / 2
         self.scale = size if np.nanmin(size) > 0 and outcome.min() >= 0 else np.ones_like(size)
         self.rows = np.flatnonzero(np.isfinite(self.change))
         self.rows_with_posts = np.flatnonzero(np.isfinite(self.change + shifted(signals[0], step)))
@@ -111,19 +110,18 @@ class _Lesson:
             level = _level(signal)
             for lag in range(1, max(most_lag, 1) + 1):
                 pair = [shifted(signal, max(lag, step)), shifted(signal, lag + step)]
-                self.posts[_Choice(number, lag)] = np.nan_to_num(
-                    pair - shifted(level, lag + step)
-                ).T
+                above = np.nan_to_num(pair - shifted(level, lag + step))
+                self.posts[_Choice(number, lag)] = above.T
 
-    def choose(self, rows: Floats) -> _Choice:
+    def choose(self, rows: Indices) -> _Choice:
         """The signal and lag that explain most of what the outcome's own history does not."""
         columns = np.hstack([*self.posts.values(), self.change[:, None]])[rows]
         left = residuals(columns, self.own[rows])
         pairs, change = left[:, :-1].reshape(len(rows), -1, 2).swapaxes(0, 1), left[:, -1]
         explained = np.einsum("cnk,ck,n->c", pairs, np.linalg.pinv(pairs) @ change, change)
-        return list(self.posts)[explained.argmax()]
+        return list(self.posts)[int(explained.argmax())]
 
-    def fit(self, rows: Floats, row: int, choice: _Choice | None) -> tuple[float, float]:
+    def fit(self, rows: Indices, row: int, choice: _Choice | None) -> tuple[float, float]:
         """The outcome at `row` as learned from `rows`, and the reach of its 95% interval."""
         terms = np.hstack([self.own, self.posts[choice]]) if choice else self.own
         inverse = np.linalg.pinv(terms[rows], rtol=1e-12)

@@ -6,6 +6,7 @@ from datetime import timedelta
 import numpy as np
 import polars as pl
 
+from hubbub.analyses import baseline
 from hubbub.analyses.noise import Floats
 from hubbub.analyses.periods import calendar, ends_of, length_of, period, without_strays
 from hubbub.errors import HubbubError
@@ -31,6 +32,13 @@ class Series:
     def overlap(self) -> pl.Series:
         """The periods that both cover in full."""
         return self.periods.filter(np.isfinite(self.outcome + self.signals["negative"]))
+
+    def rhythms(self) -> Floats:
+        """Periods by terms for time of day, weekday or month, which unrelated series share."""
+        length = length_of(self.every)
+        if self.every.endswith(("mo", "q")) and len(self.overlap) * length > 3 * length_of("1y"):
+            return self.periods.dt.month().to_dummies().to_numpy().astype(float)
+        return baseline.rhythms(self.periods, length)
 
     def table(self) -> pl.DataFrame:
         columns = {"period": self.periods, "outcome": self.outcome, **self.signals}
@@ -70,12 +78,14 @@ def series_of(
     numbers = table.drop("period").cast(pl.Float64)
     signals = {name: numbers[name].to_numpy() for name in counts}
     series = Series(table["period"], every, numbers["outcome"].to_numpy(), signals)
-    if len(series.overlap) < LEAST_OVERLAP:
+    # Only periods next to each other give a change.
+    changes = np.isfinite(np.diff(series.outcome + signals["negative"])).sum()
+    if changes + 1 < LEAST_OVERLAP:
         spans = (f"{name} {_dates(side['period'], every)}" for name, side in sides.items())
         raise HubbubError(
-            f"Too little overlap: {len(series.overlap)} whole periods of {every}, where "
-            f"{LEAST_OVERLAP} are needed ({'; '.join(spans)}). Collect more posts, or change "
-            "--every to suit both."
+            f"Too little overlap: {changes + bool(changes)} whole periods of {every} in a row, "
+            f"where {LEAST_OVERLAP} are needed ({'; '.join(spans)}). Collect more posts, or "
+            "change --every to suit both."
         )
     if len(table) > MOST_PERIODS:
         raise HubbubError(
