@@ -23,7 +23,7 @@ _DETAIL = re.compile(
         (?<![\d.\-/]) (?: {_YEAR} [-/.] \d\d? [-/.] \d\d? | \d\d? [-/.] \d\d? [-/.] {_YEAR}
                         | (?:{_YEAR} [ \-–/]+){{1,2}} {_YEAR} (?!\ \d) ) (?![-/.]?\d)
         | [$£€¥₩₹] \ ? \d [\d.,]* )
-    | (?P<iban> \b [A-Z]{{2}} \d\d (?:\ ?[A-Z\d]{{4}}){{2,7}} (?:\ ?\d{{1,3}})? \b )
+    | (?P<iban> \b [A-Z]{{2}} \d\d \ ? [A-Z\d]{{4}} (?:\ ?\d){{7,}} [A-Z\d]* (?:{_GAP}\d+)* )
     | (?P<cue> \b (?:account|acct|a/c|card|sort\ code|routing|ssn|ending|last\ (?:4|four)|tel|phone)
         (?: [\s.:\#]+ (?:number|num|no|is|in|with|ending|digits|are) \b )* [\s.:\#]* )
       [A-Z]{{0,4}} [*xX•]* (?=(?:\d{_GAP}?){{4}}) \d (?:{_GAP}?\d)*

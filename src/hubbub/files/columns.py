@@ -127,8 +127,17 @@ def _fits(role: str, table: pl.DataFrame, name: str, chosen: dict[str, str]) -> 
             pairs = table.select(name, chosen["text"]).head(5000).unique().drop_nulls(name)
             found = values.ids(pairs[name])
             return found.filter(~values.rounded(found)).is_duplicated().sum() <= 0.2 * len(pairs)
+        case "thread_id" if "id" in chosen and names.plain(name) == "postid":
+            return cells != _sample(table[chosen["id"]])
         case "created_at":
-            is_surely_a_time = names.plain(name) not in ("time", "at", "day", "published", "posted")
+            is_surely_a_time = names.plain(name) not in (
+                "time",
+                "at",
+                "when",
+                "day",
+                "published",
+                "posted",
+            )
             return bool(cells) and (is_surely_a_time or _mostly(list(map(_is_any_time, cells))))
         case "author_followers" | "likes" | "reposts":
             return not cells or _mostly([re.search(r"\d", cell) is not None for cell in cells])

@@ -6,11 +6,11 @@ runs are mended or counted as broken, one at a time.
 """
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, islice
+from itertools import chain, compress, islice
+from statistics import mode
 
 import polars as pl
 
@@ -19,6 +19,7 @@ from hubbub.files.account import FileAccount
 
 SEPARATORS = {b",": "CSV", b"\t": "TSV", b";": "CSV with semicolons", b"|": "CSV with bars"}
 _QUOTED = rb'"[^"]*+(?:""[^"]*+)*+"'
+_LOOSELY_QUOTED = rb'"(?:\\.|[^"\\\n]|"[^"\n]*+"){0,9999}?"'
 _STILL_QUOTED = re.compile(rb' *"[^"]*+(?:""[^"]*+)*+\Z')
 
 
@@ -68,32 +69,39 @@ class Dialect:
 
 def sniff(head: bytes, *, is_named_table: bool, text: str | None) -> Dialect | None:
     """The dialect that makes most sense of a file's start, or None if that is plain text."""
-    best: tuple[tuple[float, ...], Dialect] | None = None
-    for separator in SEPARATORS:
-        rows = list(islice(_rows(head, separator), headers.ROWS_SEARCHED))
-        if not any(cell.strip() for row in rows for cell in row.cells):
-            continue
-        texts = [row.texts for row in rows]
-        at, has_header = headers.locate(texts, named=text)
-        body = [row.texts for row in rows[at:] if not row.is_blank]
-        width = len(body[0]) if has_header else Counter(map(len, body)).most_common(1)[0][0]
-        regularity = sum(len(row) == width for row in body) / len(body)
-        known = has_header * (headers.known_names(body[0]) + (text in body[0]))
-        title_rows = sum(any(map(str.strip, row)) for row in texts[:at])
-        if width == 1:
-            is_table = is_named_table or (known and not title_rows)
-        elif is_named_table:
-            is_table = known or regularity >= 0.6
-        else:
-            has_values = any(all(map(headers.is_value, c)) for c in zip(*body[1:], strict=False))
-            is_evident = known or has_values or separator == b"\t"
-            is_table = known > 1 or (regularity >= 0.8 and is_evident)
-        score = (known, width > 1, regularity, width)
-        if is_table and (best is None or score > best[0]):
-            start = [0, *(row.end for row in rows)][at + has_header]
-            header = body[0] if has_header else [""] * width
-            best = score, Dialect(separator, header, start, title_rows)
+    readings = (_try(separator, head, is_named_table, text) for separator in SEPARATORS)
+    best = max(filter(None, readings), key=lambda reading: reading[0], default=None)
     return best[1] if best else None
+
+
+def _try(
+    separator: bytes, head: bytes, is_named_table: bool, text: str | None
+) -> tuple[tuple[float, ...], Dialect] | None:
+    """How well a separator makes a table of the first rows, if it does at all, and that table."""
+    rows = list(islice(_rows(head, separator), headers.ROWS_SEARCHED))
+    texts = [row.texts for row in rows]
+    is_filled = [any(map(str.strip, row)) for row in texts]
+    if not any(is_filled):
+        return None
+    at, has_header = headers.locate(texts, named=text)
+    title_rows = sum(is_filled[:at])
+    body = list(compress(texts[at:], is_filled[at:]))
+    width = len(body[0]) if has_header else mode(map(len, body))
+    full = [row for row in body if len(row) == width]
+    regularity = len(full) / len(body)
+    known = has_header * (headers.known_names(body[0]) + (text in body[0]))
+    if width == 1:
+        is_table = is_named_table or (known and not title_rows)
+    else:
+        columns = zip(*full[has_header:], strict=True)
+        has_values = any(all(map(headers.is_value, column)) for column in columns)
+        is_prose = not has_values and 2 * sum(row[1].startswith(" ") for row in full) > len(full)
+        is_evident = known or has_values or is_named_table or separator == b"\t"
+        is_regular = regularity >= (0.6 if is_named_table else 0.8) and len(body) > title_rows
+        is_table = known + is_named_table > 1 or (is_regular and is_evident and not is_prose)
+    start = [0, *(row.end for row in rows)][at + has_header]
+    dialect = Dialect(separator, body[0] if has_header else [""] * width, start, title_rows)
+    return ((known, width > 1, regularity, width), dialect) if is_table else None
 
 
 def tables(
@@ -189,7 +197,7 @@ def _rows(data: bytes, separator: bytes) -> Iterator[_Row]:
 def _split(data: bytes, at: int, separator: bytes, *, loosely: bool = False) -> _Row:
     """One row's cells. `loosely` allows a quoted cell's own quotes to be bare or backslashed."""
     ending = rb"(%s|\r?\n|\Z)" % re.escape(separator)
-    quoted = rb'"[^\n]{0,9999}?(?<!\\)"' if loosely else _QUOTED
+    quoted = _LOOSELY_QUOTED if loosely else _QUOTED
     pattern = re.compile(rb"(?: *+(%s) *+|([^\n]*?))%s" % (quoted, ending))
     cells, has_open_quote, may_continue = [], False, False
     for cell in pattern.finditer(data, at):

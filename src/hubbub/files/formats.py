@@ -93,7 +93,8 @@ def _text(
         blocks = decoding.blocks(chunks, source)
         is_named_table = _TABLE_NAME.search(source.name) is not None
         if dialect := delimited.sniff(head, is_named_table=is_named_table, text=options.text):
-            account.format = delimited.SEPARATORS[dialect.separator]
+            is_wide = len(dialect.header) > 1
+            account.format = delimited.SEPARATORS[dialect.separator] if is_wide else "one column"
             tables = gathered(delimited.tables(blocks, dialect, account))
             tables = (headers.without_filler(table, dialect.header, account) for table in tables)
             # Hubbub's guarded CSV has a byte-order mark, and line feeds until Excel saves it.

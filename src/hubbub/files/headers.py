@@ -12,6 +12,8 @@ from hubbub.files.account import FileAccount
 Row = Sequence[str]
 
 ROWS_SEARCHED = 50
+_PADDING = '\ufeff \t"'
+_TOTALS = ("total", "totals", "total:", "grand total")
 _VALUE = re.compile(r"\s*(?:[-+]?\d[\d\s.,:/TZE+-]*|https?://\S+|.*\d:\d\d.*)", re.DOTALL)
 
 
@@ -64,18 +66,26 @@ def column_names(header: Row) -> list[str]:
 
 
 def without_filler(table: pl.DataFrame, header: Row, account: FileAccount) -> pl.DataFrame:
-    """Drop empty rows, and the headers that joining several exports leaves in the middle."""
+    """Drop empty rows, totals, and the headers that joining exports leaves in the middle."""
     if table.width == 1:
         return table
-    is_empty = pl.all_horizontal(pl.all().str.strip_chars().fill_null("") == "")
-    is_header = pl.lit(any(header)) & pl.all_horizontal(
-        pl.nth(at).str.strip_chars('\ufeff "').fill_null("") == cell.strip()
-        for at, cell in enumerate(header[:5])
-    )
-    marks = table.select(empty=is_empty, header=is_header)
-    account.pass_over("empty rows", int(marks["empty"].sum()))
-    account.pass_over("repeated headers", int(marks["header"].sum()))
-    return table.filter(~(marks["empty"] | marks["header"]))
+    lead = table.to_series().fill_null("").str.strip_chars(_PADDING).str.to_lowercase()
+    # The first cell rules out nearly every row, which spares a look at all the others.
+    suspects = lead.is_in(["", header[0].strip(_PADDING).lower(), *_TOTALS]).arg_true()
+    cells = table[suspects].select(pl.all().str.strip_chars(_PADDING).fill_null(""))
+    only_numbers = pl.all_horizontal(~pl.nth(range(1, table.width)).str.contains(r"\p{L}"))
+    kinds = cells.select(
+        pl.when(pl.all_horizontal(pl.all() == ""))
+        .then(pl.lit("empty rows"))
+        .when(pl.nth(at) == name.strip(_PADDING) for at, name in enumerate(header))
+        .then(pl.lit("repeated headers"))
+        .when(pl.first().str.to_lowercase().is_in(_TOTALS), only_numbers)
+        .then(pl.lit("rows of totals"))
+    ).to_series()
+    for kind, count in kinds.drop_nulls().value_counts().rows():
+        account.pass_over(kind, count)
+    filler = suspects.filter(kinds.is_not_null())
+    return table.filter(~pl.int_range(pl.len()).is_in(filler.implode())) if len(filler) else table
 
 
 def _recurs(at: int, rows: Sequence[Row]) -> bool:

@@ -12,7 +12,7 @@ from hubbub.files.account import FileAccount
 from hubbub.files.options import ReadOptions
 from hubbub.files.platforms.fields import Record, column, shape
 from hubbub.files.sources import Source
-from hubbub.files.streams import gathered
+from hubbub.files.streams import ahead, gathered
 
 _VALUES_SAMPLED = 200
 _VALUES_AT_ONCE = 500
@@ -58,7 +58,7 @@ def _tables(
     if platform.caution:
         account.note(platform.caution)
     kept = [field for field in options.fields if field not in platform.columns]
-    for fields in gathered(platform.fields(values, account, keep=kept) for values in groups):
+    for fields in ahead(gathered(platform.fields(group, account, keep=kept) for group in groups)):
         yield platform.posts_of_fields(fields, account, keep=kept)
 
 

@@ -11,13 +11,12 @@ import msgspec
 from hubbub.files import limits
 from hubbub.files.account import FileAccount
 
-_ARCHIVE_PREFIX = r"(?:window\.YTD\.[\w.]+\s*=|```\w*)?"
-_DOCUMENT = re.compile(
-    rf'\s*{_ARCHIVE_PREFIX}\s*(?:[\[\s]*\{{\s*["}}]|\[\s*["\]]|\[\s*\[\s*\[)'.encode()
-)
+# What a Twitter archive, a comment or a copy from a chat puts before the JSON.
+_PREAMBLE = r"(?:window\.YTD\.[\w.]+\s*=|//.*+|```\w*)?"
+_DOCUMENT = re.compile(rf'\s*{_PREAMBLE}\s*(?:[\[\s]*\{{\s*["}}]|\[\s*["\]]|\[\s*\[\s*\[)'.encode())
 _WHOLE_LINE = re.compile(rb'\s*\{\s*".*\}\s*')
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
-_BETWEEN_VALUES = re.compile(rf"{_ARCHIVE_PREFIX}[\s\[\],;`]*")
+_BETWEEN_VALUES = re.compile(rf"{_PREAMBLE}[\s\[\],;`]*")
 _BETWEEN_MEMBERS = re.compile(r'(?:[\s\[\]},;]|"[^"]*"\s*:)*+')
 _LIST_OF_RECORDS = re.compile(
     r'"(?:data|children|items|comments|posts|feed|results|reviews|statuses|ancestors|descendants)"'
@@ -35,7 +34,9 @@ _FORGIVING = json.JSONDecoder(
 def is_lines(head: bytes) -> bool:
     """Whether a file's start is JSON Lines, even if its very first line is broken."""
     first, *others = head.lstrip().split(b"\n", 4)[:4]
-    if first.startswith((b"[", b"window.")) or first.rstrip().endswith((b"[", b"{", b",")):
+    if first.startswith((b"[", b"window.", b"//", b"```")) or first.rstrip().endswith(
+        (b"[", b"{", b",")
+    ):
         return False
     return bool(others) and any(_WHOLE_LINE.fullmatch(line) for line in (first, *others))
 
@@ -109,7 +110,7 @@ class Document:
             pass
         gap = self._between.match(self._text, self._at)
         assert gap, "the pattern also matches nothing"
-        if gap[0].count("[") - gap[0].count("]") > 900:
+        if "[" * 1000 in gap[0]:
             raise limits.too_deep(self._place())
         self._at = gap.end()
         return self._at < len(self._text) or self._read_more()

@@ -10,7 +10,7 @@ _NAMES = {
         publishedat postedat datetime timestamp createddate datecreated creationdate createtime
         createtimeiso publisheddate publishdate datepublished dateposted postdate posteddate
         commentdate reviewdate tweetdate datereceived datesubmitted submittedat date published
-        created posted time at day datum fecha 날짜 작성일 등록일 日期 日付 дата""",
+        created posted time at when day datum fecha 날짜 작성일 등록일 日期 日付 дата""",
     "author": """author authorusername userscreenname screenname username userusername handle
         authorhandle authorname authordisplayname authormetaname user nickname reviewer reviewername
         commenter customername fromname sender poster name authorid userid 작성자 닉네임""",

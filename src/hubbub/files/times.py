@@ -218,7 +218,7 @@ def _date(day: str, day_first: bool) -> date | None:
 
         # What a date leaves out is taken from the default, so two defaults expose it.
         one, other = (
-            parse(day, default=default, ignoretz=True)
+            parse(day.replace("·", " "), default=default, ignoretz=True)
             for default in (datetime(2000, 1, 1), datetime(2004, 3, 2))
         )
     except (ValueError, OverflowError):

@@ -1,7 +1,7 @@
 """Pick fields out of nested records by dotted path, as columns."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cache
+from contextlib import suppress
 from itertools import repeat
 from types import NoneType
 from typing import Any, TypedDict
@@ -24,30 +24,29 @@ _DTYPES: dict[frozenset[type], type[pl.DataType]] = {
 
 def pick(records: Sequence[Record], paths: Iterable[str]) -> pl.DataFrame:
     """A column for each path, with null where a record lacks it."""
+    parents = {"": records}
 
     def values_at(path: str) -> list[Any]:
         parent, _, key = path.rpartition(".")
-        return list(map(dict.get, records_at(parent), repeat(key)))
-
-    @cache
-    def records_at(path: str) -> Sequence[Record]:
-        return [v if type(v) is dict else _NO_FIELDS for v in values_at(path)] if path else records
+        if parent not in parents:
+            parents[parent] = [v if type(v) is dict else _NO_FIELDS for v in values_at(parent)]
+        return list(map(dict.get, parents[parent], repeat(key)))
 
     table = pl.DataFrame([column(path, values_at(path)) for path in paths])
-    records_at.cache_clear()  # The two functions hold each other, and so would hold the records.
+    parents.clear()  # A function that calls itself is freed late, and would hold the records.
     return table
 
 
 def column(name: str, values: list[Any]) -> pl.Series:
     """JSON values as a column: of their own type if they share one, and else as text."""
+    sample = next(filter(None, values), None)
+    if type(sample) is str:  # Most are, and Polars checks the rest more quickly than Python can.
+        with suppress(TypeError):
+            return pl.Series(name, values, pl.String)
     kinds = frozenset(map(type, values)) - {NoneType}
-    if dtype := _DTYPES.get(kinds):
-        is_exact = len(kinds) < 2 or all(abs(value or 0) < 2**53 for value in values)
-        try:
-            if is_exact:
-                return pl.Series(name, values, dtype)
-        except (OverflowError, TypeError):
-            pass  # An integer beyond 64 bits.
+    if kinds in _DTYPES and (len(kinds) < 2 or all(abs(v or 0) < 2**53 for v in values)):
+        with suppress(OverflowError, TypeError):  # An integer beyond 64 bits.
+            return pl.Series(name, values, _DTYPES[kinds])
     as_text = (
         v if v is None or type(v) is str else msgspec.json.encode(v).decode() for v in values
     )
