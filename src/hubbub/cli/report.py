@@ -44,7 +44,8 @@ def report(
     posts, column = analyse.with_checked(posts, checked)
     comparison = compare(posts, topics=rivals) if rivals else None
     posts = privacy.pseudonymise(posts) if inputs.pseudonymise else posts
-    warning = outcome and risk(posts, outcome, every=every or "1w", timezone=inputs.timezone)
+    zone = inputs.timezone
+    warning = risk(posts, outcome, every=every or "1w", timezone=zone) if outcome else None
     study = Study(
         posts, by=by or (), every=every, timezone=inputs.timezone, checked=column, model=model
     )

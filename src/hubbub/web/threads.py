@@ -45,7 +45,8 @@ class ThreadsView:
         return [*([] if self.scores is None else [_backtested(self.scores)]), *self._heading()]
 
     def leading(self) -> list[Row]:
-        return self._cards(self._summary.head(_SHOWN))
+        lively_first = self._summary.sort(pl.col("comments") < _LIVELY, maintain_order=True)
+        return self._cards(lively_first.head(_SHOWN))
 
     def misfits(self) -> list[Row]:
         return self._cards(self.unusual.head(_MISFITS_SHOWN))
@@ -110,7 +111,8 @@ class ThreadsView:
         every, periods = self._summary, self.outlook.threads.periods
         live = every.filter(pl.col("observed") < periods)
         if len(live):
-            yield self._turning(live)
+            if len(candidates := live.filter(~_IS_SOUR.fill_null(False))):
+                yield self._turning(candidates, len(live))
             if sour := len(live.filter(_IS_SOUR)):
                 staying = len(live.filter(_IS_SOUR, _ENDS_SOUR))
                 headline = f"Negative is already ahead in {plural(sour, 'open thread')}."
@@ -129,12 +131,9 @@ class ThreadsView:
             )
             yield Finding(headline, f"All {periods} of their periods are over.", SECTION)
 
-    def _turning(self, live: pl.DataFrame) -> Finding:
-        candidates = live.filter(~_IS_SOUR.fill_null(False))
+    def _turning(self, candidates: pl.DataFrame, live: int) -> Finding:
         turning = len(candidates.filter(_ENDS_SOUR))
-        headline = (
-            f"{number(turning)} of {plural(len(live), 'open thread')} will likely turn negative."
-        )
+        headline = f"{number(turning)} of {plural(live, 'open thread')} will likely turn negative."
         detail = ""
         if candidates["p_overtake"].count():
             first = candidates.row(0, named=True)

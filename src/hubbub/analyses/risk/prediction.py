@@ -68,7 +68,7 @@ def predict(series: Series, most_lag: int, *, ahead: int, with_posts: bool) -> p
     lessons = (_Lesson(longer, step, most_lag) for step in range(1, ahead + 1))
     choice, fits = None, []
     for lesson in lessons:
-        if with_posts and not fits and np.isfinite(signals["negative"][last]):
+        if with_posts and lesson.step == 1 and np.isfinite(signals["negative"][last]):
             choice = lesson.choose(lesson.rows_with_posts)
         rows = lesson.rows_with_posts if choice else lesson.rows
         fits.append(lesson.fit(rows, last + lesson.step, choice))
