@@ -36,7 +36,10 @@ _LINK = r"(?i)(?:\b(?:https?|at)://|\bwww\.|\b[a-z\d-]+(?:\.[a-z]{2,})+/)[^\s<>\
 _HANDLE = re.compile(r"(?<![\w@])(?:@|/?\bu/)(\w(?:[\w.-]*\w)?(?:@\w[\w.-]*\w)?)", re.ASCII)
 
 _PERSON = "author|user|handle|nickname|customer|reviewer|commenter|sender|influencer|작성자|닉네임"
-_OF_A_PERSON = "screen|profile|recipient|owner|from|account|agent|member|first|last|full|display"
+_OF_A_PERSON = (
+    "screen|profile|recipient|owner|from|account|agent|member|first|last|full|display"
+    "|source attributes"
+)
 # Of a column's name, in lower case with a space between words.
 _NAMES_A_PERSON = re.compile(
     rf"(.* )?({_PERSON}|{_OF_A_PERSON})s?( .*)?? ?(name|id|id str|url|image|avatar|number)"
@@ -86,7 +89,9 @@ def _private(column: pl.Series, posts: pl.DataFrame) -> pl.Series:
         # Ids still join posts to their parents, unless they spell out an account.
         return _rewritten(column, "[/@]", lambda link: f"post_{_digest(link)}")
     is_time = re.search(r"\b(date|time|timestamp|created|utc)\b", name)
-    return column if is_time and column.str.contains(r"^[\d.]*$").all() else _scrubbed(column)
+    if is_time and column.str.contains(r"^[\d.]*$").all():
+        return column
+    return _scrubbed(column.set(column.str.contains(r'^\[?\{\s*["\']'), None))  # Nested, as JSON.
 
 
 def _scrubbed(texts: pl.Series) -> pl.Series:

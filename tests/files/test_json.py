@@ -66,8 +66,17 @@ def test_own_fields_ride_along(read):
     assert posts.select("author", "tags", "stars").rows() == [("ann", '["a"]', 4.5)]
 
 
-def test_a_list_of_strings(read):
-    assert read(["one", "two"], "posts.json")[0]["text"].to_list() == ["one", "two"]
+@pytest.mark.parametrize(
+    "value", [["one", "two"], {"text": ["one", "two"]}, {"body": {"0": "one", "1": "two"}}]
+)
+def test_a_list_of_strings_or_of_columns(read, value):
+    assert read(value, "posts.json")[0]["text"].to_list() == ["one", "two"]
+
+
+@pytest.mark.parametrize("value", [[], {"data": []}, {"error": {"message": "Token has expired"}}])
+def test_a_failed_export_has_no_posts(read, value):
+    with pytest.raises(HubbubError, match="no posts"):
+        read(value, "posts.json")
 
 
 def test_a_capture_leaves_its_session_tokens_behind(read):

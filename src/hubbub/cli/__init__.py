@@ -1,7 +1,9 @@
 """The command line. Commands import the library only once they run, to keep `--help` quick."""
 
+import os
 import signal
 import sys
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
@@ -23,7 +25,7 @@ from hubbub.cli import (
 from hubbub.cli.options import with_option_groups
 from hubbub.errors import HubbubError
 
-COMMANDS = [
+COMMANDS: list[Callable[..., None]] = [
     demo.demo,
     label.label,
     report.report,
@@ -65,7 +67,7 @@ def hubbub(
 
 
 def main() -> None:
-    """Run a command, and turn any failure that a user can mend into one line."""
+    """Run a command, and turn any failure into one line."""
     # Leaving by an exception lets half-written output be removed.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
@@ -78,6 +80,11 @@ def main() -> None:
         _fail(": ".join(str(part) for part in (error.filename, error.strerror or error) if part))
     except MemoryError:
         _fail("Out of memory. Split the input, or narrow it with --since or --match.")
+    except Exception as error:
+        if os.environ.get("HUBBUB_DEBUG"):
+            raise
+        fault = f"{type(error).__name__}: {str(error)[:200]}"
+        _fail(f"Hubbub met a fault of its own ({fault}). Set HUBBUB_DEBUG=1 to see where.")
     else:
         sys.exit(status)
 

@@ -57,25 +57,25 @@ def _transcoded(
             encoding = encoding or _detect(chunk)
             decoder = codecs.getincrementaldecoder(encoding)(errors="replace")
             account.encoding = "" if encoding == "utf-8" else encoding
-        if decoder is None or (
-            encoding == "utf-8" and chunk.isascii() and not decoder.getstate()[0]
-        ):
+        if decoder is None:
             yield chunk
             continue
         text = decoder.decode(chunk)
-        lost = text.count(_REPLACEMENT)
-        if lost := lost and lost - chunk.count(_REPLACEMENT.encode()):
+        if _REPLACEMENT in text and (lost := _damage(text, chunk)) > 0:
             what = f"characters that are not {encoding} became {_REPLACEMENT} (see --encoding)"
-            account.doubt(what, f"first in megabyte {number}", lost)
+            account.doubt(what, f"in megabyte {number}", lost)
         yield text.encode(errors="replace")
+
+
+def _damage(text: str, decoded_from: bytes) -> int:
+    return text.count(_REPLACEMENT) - decoded_from.count(_REPLACEMENT.encode())
 
 
 def _detect(sample: bytes) -> str:
     # One damaged byte must not turn a whole file of UTF-8 into another encoding.
     text = sample.decode(errors="replace")
-    damaged = text.count(_REPLACEMENT) - sample.count(_REPLACEMENT.encode())
     beyond_ascii = len(text) - len(text.encode("ascii", errors="ignore"))
-    if 2 * damaged <= beyond_ascii and 10 * sample.count(0) < len(sample):
+    if 2 * _damage(text, sample) <= beyond_ascii and 10 * sample.count(0) < len(sample):
         return "utf-8"
     import chardet
 

@@ -20,7 +20,7 @@ from hubbub.files.account import FileAccount
 SEPARATORS = {b",": "CSV", b"\t": "TSV", b";": "CSV with semicolons", b"|": "CSV with bars"}
 _QUOTED = rb'"[^"]*+(?:""[^"]*+)*+"'
 _LOOSELY_QUOTED = rb'"(?:\\.|[^"\\\n]|"[^"\n]*+"){0,9999}?"'
-_STILL_QUOTED = re.compile(rb' *"[^"]*+(?:""[^"]*+)*+\Z')
+_STILL_QUOTED = re.compile(rb' *+"[^"]*+(?:""[^"]*+)*+\Z')
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class Dialect:
         separator = re.escape(self.separator)
         cell = rb'(?:%s|[^"\r\n%s]*+)' % (_QUOTED, separator)
         others = rb"(?:%s%s){%d}" % (separator, cell, len(self.header) - 1)
-        return re.compile(rb"(?:(?!\s*\n)%s%s\r?\n)*+" % (cell, others))
+        return re.compile(rb"(?:(?![ \t\r]*+\n)%s%s\r?\n)*+" % (cell, others))
 
     @cached_property
     def essential_cells(self) -> int:

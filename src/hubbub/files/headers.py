@@ -56,7 +56,8 @@ def column_names(header: Row) -> list[str]:
     seen: Counter[str] = Counter()
     result = []
     for number, cell in enumerate(header, 1):
-        name = base = cell.strip() or f"column_{number}"
+        # Polars would take * and ^...$ for patterns.
+        name = base = re.sub(r"^(\*|\^.*\$)$", r"\1_", cell.strip()) or f"column_{number}"
         while seen[name]:
             seen[base] += 1
             name = f"{base}_{seen[base]}"

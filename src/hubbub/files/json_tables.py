@@ -11,6 +11,7 @@ from hubbub.files import decoding, json_values, limits, names, platforms
 from hubbub.files.account import FileAccount
 from hubbub.files.options import ReadOptions
 from hubbub.files.platforms.fields import Record, column, shape
+from hubbub.files.platforms.platform import Platform
 from hubbub.files.sources import Source
 from hubbub.files.streams import ahead, gathered
 
@@ -46,7 +47,7 @@ def from_document(
 
 def _tables(
     groups: Iterable[Sequence[Any]],
-    platform: platforms.Platform | None,
+    platform: Platform | None,
     options: ReadOptions,
     account: FileAccount,
 ) -> Iterator[pl.DataFrame]:
@@ -88,12 +89,24 @@ def _records(value: Any) -> list[Any]:
         return value if isinstance(value, list) else [value]
     if "source_platform" in value and "data" in value:
         return [value["data"]]  # The rest of a Zeeschuimer capture can hold session tokens.
-    wrapped = [
-        inner
-        for inner in value.values()
-        if isinstance(inner, list) and inner and isinstance(inner[0], dict) and _has_text(inner[0])
-    ]
-    return [value] if _has_text(value) or not wrapped else max(wrapped, key=len)
+    if _has_text(value):
+        return [value]
+    if value.keys() <= {"error", "errors"} or value.get("data") == []:
+        return []  # An API's refusal, or its page of nothing.
+    if rows := _rows_of_columns(value):
+        return rows
+    lists = (inner for inner in value.values() if isinstance(inner, list) and inner)
+    wrapped = (inner for inner in lists if isinstance(inner[0], dict) and _has_text(inner[0]))
+    return max(wrapped, key=len, default=[value])
+
+
+def _rows_of_columns(value: Record) -> list[Record]:
+    """A table saved a column at a time, which is what pandas does by default."""
+    columns = [dict(enumerate(v)) if isinstance(v, list) else v for v in value.values()]
+    if not columns or not all(isinstance(c, dict) and c.keys() == columns[0].keys() for c in columns):
+        return []
+    rows = [dict(zip(value, (c[key] for c in columns), strict=True)) for key in columns[0]]
+    return rows if any(map(_has_text, rows)) else []
 
 
 def _has_text(record: Record) -> bool:

@@ -13,7 +13,9 @@ from hubbub.files.account import FileAccount
 
 # What a Twitter archive, a comment or a copy from a chat puts before the JSON.
 _PREAMBLE = r"(?:window\.YTD\.[\w.]+\s*=|//.*+|```\w*)?"
-_DOCUMENT = re.compile(rf'\s*{_PREAMBLE}\s*(?:[\[\s]*\{{\s*["}}]|\[\s*["\]]|\[\s*\[\s*\[)'.encode())
+_OBJECTS = r'[\[\s]*+\{\s*+["}]'
+_OTHER_LIST = r'\[\s*+(?:"(?:[^"\\]|\\.)*+"\s*+(?:,|\]\s*+\Z)|\]\s*+\Z|\[\[\[)'
+_DOCUMENT = re.compile(rf"\s*+{_PREAMBLE}\s*+(?:{_OBJECTS}|{_OTHER_LIST})".encode())
 _WHOLE_LINE = re.compile(rb'\s*\{\s*".*\}\s*')
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 _BETWEEN_VALUES = re.compile(rf"{_PREAMBLE}[\s\[\],;`]*")

@@ -120,7 +120,7 @@ def _file(path: Path, *, is_named: bool = True) -> Source:
     if not path.is_file():
         with path.open("rb") as pipe:
             return _copy_of(pipe, str(path))
-    return Source(str(path), partial(path.open, "rb"), path.stat().st_size, path, is_named)
+    return Source(str(path), lambda: path.open("rb"), path.stat().st_size, path, is_named)
 
 
 def _copy_of(pipe: IO[bytes], name: str) -> Source:

@@ -51,7 +51,11 @@ class Times:
     used_timezone: bool = False
 
     def __call__(self, values: pl.Series) -> pl.Series:
-        """The times in UTC, with null for what cannot be read."""
+        """The times in UTC, with null for what cannot be read and for the likes of year 1."""
+        times = self._any(values)
+        return times.set(~times.dt.year().is_between(1900, 2200), None)
+
+    def _any(self, values: pl.Series) -> pl.Series:
         match values.dtype:
             case pl.Datetime(time_zone=str()):
                 return values.dt.convert_time_zone("UTC").cast(_UTC)

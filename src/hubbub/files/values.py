@@ -11,6 +11,8 @@ def texts(values: pl.Series) -> pl.Series:
     if values.dtype.is_nested():
         wrapped = values.to_frame("v").select(pl.struct("v").struct.json_encode()).to_series()
         return wrapped.str.slice(5).str.head(-1).replace("null", None).alias(values.name)
+    if values.dtype == pl.Binary:
+        return values.bin.encode("hex")
     if values.dtype == pl.Duration:
         return values.dt.to_string("iso")
     if values.dtype == pl.Object:
@@ -37,16 +39,11 @@ def ids(values: pl.Series) -> pl.Series:
 def rounded(ids: pl.Series) -> pl.Series:
     """Which ids have lost their last digits to a spreadsheet or to floating point."""
     in_exponent_form = ids.str.contains(r"^[0-9](?:[.,][0-9]+[eE]\+?|[eE]\+)[0-9]+$")
-    # A true id ends in zeros now and then; those that were rounded all do.
+    # A spreadsheet keeps 15 digits and a float 17. True ids end in zeros only now and then.
     is_long = ids.str.contains(r"^[0-9]{17,}$")
     long = ids.filter(is_long)
-    all_padded = len(long) > 1 and long.str.ends_with("00").all() and _lost_a_digit(long)
+    all_padded = len(long) > 1 and long.str.contains(r"^[0-9]{15,17}00+$").all()
     return (in_exponent_form | (is_long & all_padded)).fill_null(False)
-
-
-def _lost_a_digit(long: pl.Series) -> bool:
-    """A spreadsheet keeps 15 digits, and a float 17."""
-    return long.str.slice(17).str.contains("^0*$").all()
 
 
 def counts(values: pl.Series) -> pl.Series:

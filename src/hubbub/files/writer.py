@@ -36,21 +36,7 @@ def write(
     with atomic(path) as draft:
         whole = table.lazy() if isinstance(table, pl.DataFrame) else _spooled(table, draft, path)
         with _explaining_failure(path):
-            match kind:
-                case "parquet":
-                    whole.sink_parquet(draft, compression_level=1)
-                case "jsonl":
-                    whole.sink_ndjson(draft)
-                case "xlsx":
-                    from hubbub.files import excel
-
-                    excel.write(_flat(whole), draft)
-                case _:
-                    cells = _flat(whole) if raw_csv else formulas.guard(_flat(whole))
-                    separator = "\t" if kind == "tsv" else ","
-                    _with_iso_times(cells).sink_csv(
-                        draft, separator=separator, include_bom=not raw_csv
-                    )
+            _sink(whole, draft, kind, raw_csv=raw_csv)
 
 
 def table_format(path: AnyPath) -> str:
@@ -111,12 +97,26 @@ def _spooled(batches: Iterable[pl.DataFrame], draft: Path, path: AnyPath) -> pl.
     for number, batch in enumerate(batches):
         part = draft.with_name(f"{number}.arrow")
         with _explaining_failure(path):
-            batch.write_ipc(part, compression="lz4")
+            batch.write_ipc(part)
         if not runs or runs[-1][0] != batch.schema:
             runs.append((batch.schema, []))
         runs[-1][1].append(part)
     scans = [pl.scan_ipc(parts, glob=False) for _, parts in runs]
     return pl.concat(scans, how="diagonal_relaxed") if scans else pl.LazyFrame()
+
+
+def _sink(table: pl.LazyFrame, draft: Path, kind: str, *, raw_csv: bool) -> None:
+    if kind == "parquet":
+        table.sink_parquet(draft, compression_level=1)
+    elif kind == "jsonl":
+        table.with_columns(pl.col(pl.Binary).bin.encode("hex")).sink_ndjson(draft)
+    elif kind == "xlsx":
+        from hubbub.files import excel
+
+        excel.write(_flat(table), draft)
+    else:
+        cells = _with_iso_times(_flat(table) if raw_csv else formulas.guard(_flat(table)))
+        cells.sink_csv(draft, separator="\t" if kind == "tsv" else ",", include_bom=not raw_csv)
 
 
 def _flat(table: pl.LazyFrame) -> pl.LazyFrame:
