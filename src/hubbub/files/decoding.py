@@ -51,8 +51,9 @@ def _transcoded(
     chunks: Iterable[bytes], encoding: str | None, account: FileAccount
 ) -> Iterator[bytes]:
     """ASCII is the same in all of them, so the first chunk with more decides the encoding."""
-    decoder = None
-    for number, chunk in enumerate(chunks, 1):
+    decoder, end = None, 0
+    for chunk in chunks:
+        position, end = end, end + len(chunk)
         if decoder is None and (encoding or not chunk.isascii() or b"\0" in chunk[:100]):
             encoding = encoding or _detect(chunk)
             decoder = codecs.getincrementaldecoder(encoding)(errors="replace")
@@ -63,7 +64,7 @@ def _transcoded(
         text = decoder.decode(chunk)
         if _REPLACEMENT in text and (lost := _damage(text, chunk)) > 0:
             what = f"characters that are not {encoding} became {_REPLACEMENT} (see --encoding)"
-            account.doubt(what, f"in megabyte {number}", lost)
+            account.doubt(what, f"after byte {position:,}", lost)
         yield text.encode(errors="replace")
 
 

@@ -19,7 +19,7 @@ from hubbub.files.streams import BATCH_ROWS, ahead, gathered
 
 _OTHER_KINDS = re.compile(rb"\s*+(<!doctype|<html|<\?xml|%PDF|\{\\rtf)|.{257}ustar", re.I | re.S)
 _TABLE_NAME = re.compile(r"\.(csv|tsv|tab)(\.\w+)?$", re.IGNORECASE)
-_HEAD_CHUNKS = 4  # Enough for a whole line of JSON, even one with a page of posts.
+_HEAD_CHUNKS = 8  # Enough for a whole line of JSON, even one with a page of posts.
 
 
 @dataclass(frozen=True)

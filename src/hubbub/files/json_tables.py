@@ -10,7 +10,7 @@ import polars as pl
 from hubbub.files import decoding, json_values, limits, names, platforms
 from hubbub.files.account import FileAccount
 from hubbub.files.options import ReadOptions
-from hubbub.files.platforms.fields import Record, column, shape
+from hubbub.files.platforms.fields import Record, column
 from hubbub.files.platforms.platform import Platform
 from hubbub.files.sources import Source
 from hubbub.files.streams import ahead, gathered
@@ -27,9 +27,7 @@ def from_lines(
     line, block = next(blocks, (1, b""))
     first = json_values.lines(block, line, msgspec.json.Decoder(), account)
     platform = platforms.recognise(first[:_VALUES_SAMPLED])
-    # Most of a platform's record is not needed, and skipping that is where the speed comes from.
-    paths = platform and platform.paths_to_decode(options.fields)
-    decoder = msgspec.json.Decoder(shape(paths) if paths else Any)
+    decoder = platform.decoder(options.fields) if platform else msgspec.json.Decoder()
     rest = (json_values.lines(block, line, decoder, account) for line, block in blocks)
     account.format = "JSON Lines"
     return _tables(chain([first], rest), platform, options, account)

@@ -26,7 +26,7 @@ if sys.version_info >= (3, 14):
 else:
     from backports import zstd
 
-_CHUNK_BYTES = 1 << 20
+_CHUNK_BYTES = 1 << 19  # What is parsed from one still fits in the processor's cache.
 _ZIP, _OLD_EXCEL, _PARQUET = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1"
 _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "META-INF/manifest.xml"}
 # Reddit dumps declare a window of 2 GiB, which zstd refuses unless told otherwise.

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+import msgspec
 import polars as pl
 
 from hubbub.files.account import FileAccount
 from hubbub.files.conversion import Conversion
 from hubbub.files.options import ReadOptions
-from hubbub.files.platforms.fields import Record, has, pick
+from hubbub.files.platforms.fields import Record, has, pick, shape
 
 # What `unwrap` finds: records of posts, and for anything else a few words that say what it is.
 Found = Iterator[Record | str]
@@ -52,11 +53,12 @@ class Platform:
         table = self.posts_of_fields(self.fields(values, account), account)
         return Conversion(table, ReadOptions(), account)(table)
 
-    def paths_to_decode(self, keep: Collection[str]) -> list[str] | None:
-        """All that is looked at in a line of JSON, or None if that cannot be told."""
+    def decoder(self, keep: Collection[str]) -> "msgspec.json.Decoder[Any]":
+        """Most of a record is not needed, and skipping that is where the speed comes from."""
+        paths = [*self.paths, *keep]
         if self.unwrap is None:
-            return [*self.paths, *keep]
-        return self.unwrap_reads([*self.paths, *keep]) if self.unwrap_reads else None
+            return msgspec.json.Decoder(shape(paths))
+        return msgspec.json.Decoder(shape(self.unwrap_reads(paths)) if self.unwrap_reads else Any)
 
     def fields(
         self, values: Sequence[Any], account: FileAccount, *, keep: Collection[str] = ()
