@@ -14,10 +14,11 @@ from hubbub.models.fast import EVIDENCE_STEP, HIDDEN, OUTPUTS, WIDTH, build_tabl
 from hubbub.models.features import FAMILIES, extract_all
 from hubbub.models.heads import COLUMNS, POST_HEADS
 from hubbub.models.pieces import Pieces
+from hubbub.training.methods.descent import with_bias
 from recipes import english
 from recipes.answers import with_hashtags_run_together
 from recipes.corpus import WRITTEN
-from recipes.network import dense, with_bias
+from recipes.network import dense
 
 BATCH = 256
 LAYER_RATE = 1.5e-3

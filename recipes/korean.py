@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from hubbub.training.linear import sharpness
+from hubbub.training.validation import sharpness
 from recipes.answers import Model
 from recipes.corpus import Corpus, one_hot
 from recipes.fast import Settings

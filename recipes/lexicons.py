@@ -1,4 +1,4 @@
-"""Rebuild the word lists of `compare`: `python -m recipes.lexicons DATA en ko`.
+"""Rebuild the sentiment word lists: `python -m recipes.lexicons DATA en ko`.
 
 English words are scored by the shipped accurate model, so rebuild that list when it changes.
 """
@@ -13,9 +13,9 @@ import typer
 
 from hubbub.analyses.compare.languages import en, language
 from hubbub.analyses.compare.languages.words import Role
-from hubbub.analyses.compare.lexicons import FOLDER
 from hubbub.models import shipped
 from hubbub.models.heads import Prediction
+from hubbub.models.lexicons import WORD_LISTS
 from hubbub.models.mentions import FIRST_RIVAL, SECOND_RIVAL, Mentions
 from recipes.corpus import Corpus
 
@@ -107,7 +107,7 @@ def main(
         lexicon |= {word: sign for sign, words in WRITTEN[code].items() for word in words.split()}
         table = pl.DataFrame(sorted(lexicon.items()), ["word", "polarity"], orient="row")
         table = table.filter(pl.col("polarity") != 0)
-        table.write_csv(FOLDER / f"{code}.tsv", separator="\t")
+        table.write_csv(WORD_LISTS / f"{code}.tsv", separator="\t")
         typer.echo(f"{code}: {len(table):,} words")
 
 

@@ -12,6 +12,7 @@ from torch import Tensor, nn
 from transformers import AutoModel
 
 from hubbub.models.heads import HEADS
+from hubbub.training.methods.descent import with_bias
 
 log = logging.getLogger(__name__)
 CHECKPOINT_EVERY_SECONDS = 240
@@ -45,11 +46,6 @@ class Network(nn.Module):
 
     def head_weights(self) -> np.ndarray:
         return np.hstack([with_bias(layer) for layer in self.heads.values()])
-
-
-def with_bias(layer: nn.Linear) -> np.ndarray:
-    """A layer as one matrix, with the bias as its last row."""
-    return torch.vstack([layer.weight.T, layer.bias]).detach().numpy()
 
 
 def dense(column: pl.Series) -> Tensor:

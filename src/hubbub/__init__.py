@@ -7,12 +7,15 @@ from hubbub.errors import HubbubError
 
 if TYPE_CHECKING:
     from hubbub.analyse import compare, report, sample, shares, spikes, themes
-    from hubbub.api import evaluate, explain, label, train
+    from hubbub.api import explain, label
     from hubbub.files import read, write
+    from hubbub.learn import evaluate, train
     from hubbub.look_ahead import forecast, risk
+    from hubbub.web.notebook import chart
 
 __all__ = [
     "HubbubError",
+    "chart",
     "compare",
     "evaluate",
     "explain",
@@ -32,13 +35,17 @@ __all__ = [
 # Imported on first use, so that `hubbub --help` does not wait for Polars.
 _HOMES = {
     "hubbub.analyse": ("compare", "report", "sample", "shares", "spikes", "themes"),
-    "hubbub.api": ("evaluate", "explain", "label", "train"),
+    "hubbub.api": ("explain", "label"),
+    "hubbub.learn": ("evaluate", "train"),
     "hubbub.files": ("read", "write"),
     "hubbub.look_ahead": ("forecast", "risk"),
+    "hubbub.web.notebook": ("chart",),
 }
 
 
 def __getattr__(name: str) -> Any:
+    if name == "spark":
+        return import_module("hubbub.spark")
     for home, names in _HOMES.items():
         if name in names:
             return getattr(import_module(home), name)

@@ -6,11 +6,10 @@ from typing import Any
 
 import polars as pl
 
-from hubbub import files, frames, privacy
+from hubbub import files, frames, lists, privacy
 from hubbub.analyses import checking, two_models
 from hubbub.analyses import compare as comparing
 from hubbub.analyses import shares as sharing
-from hubbub.analyses.compare.lexicons import lexicon_from
 from hubbub.analyses.compare.topics import Topics
 from hubbub.analyses.quantifiers import method_for
 from hubbub.errors import HubbubError
@@ -159,16 +158,7 @@ def judge(
     method: str, lexicon: Name | Mapping[str, Any], crowd_weight: float | None
 ) -> comparing.Judge:
     """How to compare. `lexicon` is a file of `word` and `polarity`, or a mapping of them."""
-    words = None
-    if isinstance(lexicon, Mapping):
-        columns = {"word": list(lexicon), "polarity": list(map(str, lexicon.values()))}
-        words = lexicon_from(pl.DataFrame(columns))
-    elif lexicon is not None:
-        try:
-            listed = files.read(lexicon, text="word")
-        except HubbubError as error:
-            raise HubbubError(f"--lexicon needs a table of word and polarity. {error}") from error
-        words = lexicon_from(listed)
+    words = None if lexicon is None else lists.lexicon(lexicon)
     return comparing.Judge(method=method, lexicon=words, crowd_weight=crowd_weight)
 
 

@@ -1,15 +1,12 @@
-"""Labelling, training and evaluating, for Python programs."""
+"""Labelling, for Python programs."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import polars as pl
 
-from hubbub import frames, models
+from hubbub import frames, lists, models
 from hubbub.errors import HubbubError
-
-if TYPE_CHECKING:
-    from hubbub.training.fitting import Training
 
 
 def label(
@@ -20,6 +17,9 @@ def label(
     all_posts: bool = False,
     target: str | None = None,
     target_column: str | None = None,
+    features: bool = False,
+    outlets: lists.Phrases = None,
+    slang: lists.Phrases = None,
     **read_options: Any,
 ) -> Any:
     """Label a string, a list, or a Polars, pandas or Arrow column or frame.
@@ -27,7 +27,12 @@ def label(
     A frame comes back as the same kind of frame, and anything else as a Polars frame.
     """
     labeller = models.Labeller(
-        model, reasons=reasons, all_posts=all_posts, target=target, target_column=target_column
+        model,
+        reasons=reasons,
+        all_posts=all_posts,
+        target=target,
+        target_column=target_column,
+        cues=lists.cues(outlets, slang) if features or outlets or slang else None,
     )
     return frames.extend(x, labeller, **read_options)
 
@@ -39,30 +44,3 @@ def explain(text: str, *, model: str | Path | None = None) -> pl.DataFrame:
     if post["skipped"]:
         raise HubbubError(f"This post gets no label to explain (skipped: {post['skipped']}).")
     return models.explain(post["text"], model=labeller)
-
-
-def train(x: Any, *, label: str, output: str | Path, **read_options: Any) -> "Training":
-    """Learn the classes in the column `label`, and write the model to the folder `output`."""
-    from hubbub.training import fitting
-
-    return fitting.train(frames.to_posts(x, **read_options), label=label, folder=Path(output))
-
-
-def evaluate(
-    x: Any,
-    *,
-    label: str,
-    against: str | None = None,
-    ignore: list[str] | None = None,
-    model: str | Path | None = None,
-    reasons: str | Path | None = None,
-    all_posts: bool = False,
-    **read_options: Any,
-) -> Any:
-    """Score a model, or the column `against`, by the labels in the column `label`."""
-    from hubbub.training import evaluation
-
-    labeller = models.Labeller(model, reasons=reasons, all_posts=all_posts)
-    posts = frames.to_posts(x, **read_options)
-    found = evaluation.evaluate(posts, labeller, label=label, against=against, ignore=ignore or ())
-    return frames.like(found.scores.table(), x)

@@ -12,7 +12,7 @@ import polars as pl
 from hubbub.errors import HubbubError
 from hubbub.files.account import Account
 from hubbub.files.times import Times
-from hubbub.posts import POST_COLUMNS
+from hubbub.posts import POST_COLUMNS, is_repost
 
 _LIST_COMMA = re.compile(r"(?<!\d),(?!\s)|,(?![\s\d])")
 # Scripts from Thai on join words, or a word and its particles, without spaces.
@@ -76,7 +76,7 @@ class Narrowing:
         if end:
             yield "after --until", created < end
         if self.no_reposts:
-            yield "reposts", ~pl.col("is_repost").fill_null(text.str.starts_with("RT @"))
+            yield "reposts", ~is_repost()
         if self.exclude_author:
             authors = [name.strip("@ ").lower() for name in _items(self.exclude_author)]
             author = pl.col("author").fill_null("").str.strip_chars("@ ").str.to_lowercase()

@@ -52,3 +52,9 @@ LABEL_COLUMNS = pl.Schema(
 
 # What platforms leave in place of a post that was taken down.
 DELETED_TEXTS = ("[deleted]", "[removed]", "[deleted by user]", "[ Removed by Reddit ]")
+
+
+def is_repost() -> pl.Expr:
+    """What the source says, or else whether the text begins as a retweet does."""
+    by_text = pl.col("text").str.starts_with("RT @")
+    return pl.coalesce(pl.col("^is_repost$"), by_text, False)

@@ -38,3 +38,20 @@ def test_evaluate_prints_every_score(labelled):
 
 def test_explain_marks_the_words():
     assert "the soup was [revolting]" in run("explain", "the soup was revolting")
+
+
+def test_methods_side_by_side(labelled, tmp_path):
+    (words := tmp_path / "words.csv").write_text("word,polarity\nlove,-1\nhate,1\n")
+    options = ["--method", "maxent,lexicon", "--folds", 5, "--lexicon", f"{words}=2"]
+    run("evaluate", labelled, "--label", "mood", *options, "-o", tmp_path / "scores.csv")
+    scores = pl.read_csv(tmp_path / "scores.csv")
+    assert scores.select("method", "accuracy").rows() == [("maxent", 1), ("lexicon", 0.5)]
+
+
+def test_a_published_method_is_trained_and_used(labelled, tmp_path):
+    printed = run("train", labelled, "--label", "mood", "--method", "svm", "-o", tmp_path / "svm")
+    assert "The search chose" in printed
+    run("label", labelled, "--model", tmp_path / "svm", "--features", "-o", tmp_path / "out.csv")
+    posts = pl.read_csv(tmp_path / "out.csv")
+    assert posts["mood"].to_list() == ["positive", "negative"] * 10
+    assert posts.select(pl.col("^feature_.*$")).width == 9

@@ -6,7 +6,7 @@ import polars as pl
 import pytest
 
 import hubbub
-from hubbub.training.fitting import assign_folds
+from hubbub.training.examples import Examples, duplicate_key
 
 OPENINGS = ["hoy", "ayer", "otra vez", "esta mañana", "anoche", "el lunes"]
 TOPICS = {
@@ -63,7 +63,8 @@ def test_a_sentiment_model_stands_in_for_the_shipped_one(tmp_path):
 
 def test_duplicates_share_a_fold():
     texts = ["one fine day", "RT @a: One fine day! https://t.example/x", "two", "three", "four"]
-    folds = assign_folds(pl.Series(texts), pl.Series(["a"] * 5))
+    posts = pl.DataFrame({"text": texts}).with_columns(group=duplicate_key(pl.col("text")))
+    folds = Examples(posts, pl.Series(["a"] * 5)).folds(5)
     assert folds[0] == folds[1]
     assert len(set(folds)) == 4
 

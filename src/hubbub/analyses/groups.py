@@ -10,18 +10,22 @@ from hubbub.analyses.noise import Floats, Indices
 
 @dataclass(frozen=True)
 class Groups:
+    """With `weights`, each row stands for that many posts."""
+
     of: Indices
     number: int
+    weights: Floats | None = None
 
     @cached_property
     def sizes(self) -> Floats:
         """Posts in each group, as a column so that it divides a table of sums."""
-        return np.bincount(self.of, minlength=self.number)[:, None].astype(float)
+        return np.bincount(self.of, self.weights, self.number)[:, None].astype(float)
 
     def among(self, rows: Indices) -> "Groups":
         return Groups(self.of[rows], self.number)
 
     def sum(self, values: Floats) -> Floats:
+        values = values if self.weights is None else values * self.weights[:, None]
         return np.column_stack([np.bincount(self.of, column, self.number) for column in values.T])
 
     def mean(self, values: Floats) -> Floats:

@@ -1,6 +1,7 @@
 """The true share of each sentiment: overall, by any columns and by period."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
@@ -12,9 +13,12 @@ from hubbub.analyses.noise import Floats, wilson
 from hubbub.analyses.periods import calendar, period
 from hubbub.analyses.quantifiers import Tuning, shipped_tuning, votes
 from hubbub.errors import HubbubError
+from hubbub.models.columns import attach
 from hubbub.posts import PROBABILITIES, SENTIMENTS
 
 MOST_GROUPS = 5_000_000
+_POSTS = "_posts"
+_STEPS = 50  # Posts whose probabilities differ by less than one of these are added up.
 _RESULTS = ("period", "sentiment", "share", "low", "high", "posts", "count", "checked")
 
 
@@ -43,6 +47,8 @@ def shares(
         periods = calendar(labelled, every, timezone)
         keys.append(labelled.select(period(every, timezone)).to_series())
     table, groups = _group(pl.DataFrame(keys), periods) if keys else _one_group(len(usable))
+    if _POSTS in posts.columns:
+        groups = replace(groups, weights=posts[_POSTS][usable].to_numpy())
 
     labels, probabilities = _outputs(labelled)
     counts = {"posts": groups.sizes.repeat(len(SENTIMENTS)), "count": groups.sum(labels).ravel()}
@@ -72,6 +78,31 @@ def shares(
         .with_columns(pl.when(pl.col("posts") > 0).then(pl.col(*figures)))
         .drop("_group")
     )
+
+
+def sums_of(
+    posts: pl.DataFrame, *, by: Sequence[str], every: str | None, timezone: str
+) -> pl.DataFrame:
+    """Counts and summed probabilities of like posts. The floats of several tables add up."""
+    keys = [own_column(posts, name, "--by").cast(pl.String).alias(name) for name in by]
+    start = (
+        [period(every, timezone).dt.convert_time_zone("UTC").alias("created_at")] if every else []
+    )
+    cells = (pl.col(PROBABILITIES) * _STEPS).cast(pl.Int8).name.prefix("_cell_")
+    return (
+        posts.select(
+            *keys, *start, cells, pl.col(PROBABILITIES).cast(pl.Float64), _sentiment="sentiment"
+        )
+        .drop_nulls("_sentiment")
+        .group_by(pl.exclude(pl.Float64))
+        .agg(pl.col(PROBABILITIES).sum(), pl.len().cast(pl.Float64).alias(_POSTS))
+    )
+
+
+def from_sums(sums: pl.DataFrame) -> pl.DataFrame:
+    """Rows that `shares` takes in place of the posts, each standing for many."""
+    posts = sums.with_columns(pl.col(PROBABILITIES) / pl.col(_POSTS))
+    return attach(posts, posts.select(sentiment="_sentiment"))
 
 
 def _key(posts: pl.DataFrame, name: str) -> pl.Series:

@@ -8,20 +8,21 @@ from contextlib import contextmanager
 
 import polars as pl
 import typer
+from rich.cells import cell_len
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
 def say(line: str) -> None:
     """Tell the user about the run, apart from its result."""
-    typer.echo(_printable(line), err=True)
+    typer.echo(printable(line), err=True)
 
 
 def tell(findings: Iterable[Sequence[str]]) -> None:
     """Print a verdict: the headline of each finding, and its detail below."""
     for headline, detail, *_ in findings:
-        lines = textwrap.wrap(_printable(detail), 100, initial_indent="  ", subsequent_indent="  ")
-        typer.echo("\n".join([_printable(headline), *lines]))
+        lines = textwrap.wrap(printable(detail), 100, initial_indent="  ", subsequent_indent="  ")
+        typer.echo("\n".join([printable(headline), *lines]))
     typer.echo()
 
 
@@ -29,10 +30,11 @@ def show(table: pl.DataFrame) -> None:
     """Print a table in aligned columns, numbers to the right."""
     columns = []
     for column in table:
-        cells = [_printable(column.name), *map(_cell, column.to_list())]
-        width = max(map(len, cells))
-        align = str.rjust if column.dtype.is_numeric() else str.ljust
-        columns.append([align(cell, width) for cell in cells])
+        cells = [printable(column.name), *map(_cell, column.to_list())]
+        width = max(map(cell_len, cells))  # Hangul and emoji take two places each.
+        gaps = (" " * (width - cell_len(cell)) for cell in cells)
+        form = "{1}{0}" if column.dtype.is_numeric() else "{0}{1}"
+        columns.append(list(map(form.format, cells, gaps)))
     for row in zip(*columns, strict=True):
         typer.echo("  ".join(row).rstrip())
 
@@ -73,10 +75,10 @@ def _cell(value: object) -> str:
             return f"{value:,.3f}"
         case list():
             return _cell(" | ".join(map(str, value)))
-    text = _printable(str(value))
+    text = printable(str(value))
     return text if len(text) <= 80 else text[:79] + "…"
 
 
-def _printable(text: str) -> str:
+def printable(text: str) -> str:
     """Posts and file names must not be able to steer the terminal."""
     return _CONTROL.sub(" ", text)

@@ -5,12 +5,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Option
 
+from hubbub.cli.learning import Labels, Supplies, load, tell_left_out
 from hubbub.cli.options import AllPosts, Inputs, Model, Output, Reasons
 
 if TYPE_CHECKING:
     from hubbub.training.scores import Scores
-
-Label = Annotated[str, Option(metavar="COL", help="The column that holds your labels.")]
 
 _MATRIX_CLASSES = 12  # A wider confusion matrix is unreadable, so its largest cells are listed.
 
@@ -18,34 +17,43 @@ _MATRIX_CLASSES = 12  # A wider confusion matrix is unreadable, so its largest c
 def evaluate(
     inputs: Inputs,
     output: Output,
-    label: Label,
+    supplies: Supplies,
+    labels: Labels,
     against: Annotated[
         str | None, Option(metavar="COL", help="Compare with this column, not with a model.")
     ] = None,
-    ignore: Annotated[
-        list[str] | None, Option(metavar="LABEL", help="Leave out posts with this label.")
+    method: Annotated[
+        list[str] | None, Option(metavar="A,B,...", help="Cross-validate these methods instead.")
     ] = None,
+    folds: Annotated[int, Option(metavar="N", help="The folds of that cross-validation.")] = 10,
     model: Model = None,
     reasons: Reasons = None,
     all_posts: AllPosts = False,
 ) -> None:
-    """Score a model against your labels, or one rater against another."""
-    from hubbub.cli import inputs as sources
+    """Score a model or several methods against your labels, or one rater against another."""
+    from hubbub import learn
     from hubbub.cli import outputs
     from hubbub.cli.console import say
     from hubbub.models import Labeller
-    from hubbub.training import evaluation
+    from hubbub.training import evaluation, validation
 
-    outputs.check(output, inputs)
+    outputs.check(output, inputs, *supplies.paths())
+    names = learn.method_names(method, other=against or model or reasons)
     labeller = Labeller(model, reasons=reasons, all_posts=all_posts)
-    posts, _ = sources.load(inputs)
-    found = evaluation.evaluate(posts, labeller, label=label, against=against, ignore=ignore or ())
-    for cause, count in found.left_out.items():
-        say(f"Left out {count:,} posts {cause}.")
+    posts, selection = load(inputs, labels, against)
+    if names:
+        examples, left_out = selection.examples(posts)
+        tell_left_out(left_out)
+        say(f"Cross-validating on {len(examples):,} posts in {folds} folds…")
+        materials = supplies.read(selection.texts(posts))
+        outputs.deliver(validation.compare(names, examples, materials, folds=folds), output)
+        return
+    scores, left_out = evaluation.evaluate(posts, labeller, selection, against=against)
+    tell_left_out(left_out)
     if output.path:
-        outputs.deliver(found.scores.table(), output)
+        outputs.deliver(scores.table(), output)
     else:
-        show_scores(found.scores)
+        show_scores(scores)
 
 
 def show_scores(scores: "Scores") -> None:

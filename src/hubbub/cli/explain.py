@@ -15,8 +15,7 @@ def explain(
     import polars as pl
 
     from hubbub import api, frames, models
-    from hubbub.cli.console import _printable as printable
-    from hubbub.cli.console import show
+    from hubbub.cli.console import printable, show
 
     words = api.explain(text, model=model).filter("driving")
     texts = frames.to_posts(text)["text"]

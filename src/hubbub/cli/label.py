@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
+from hubbub.cli.learning import Outlets, Slang
 from hubbub.cli.options import AllPosts, Inputs, Model, Output, Reasons
 
 if TYPE_CHECKING:
@@ -23,26 +24,47 @@ def label(
     target_column: Annotated[
         str | None, Option(metavar="COL", help="Add the feeling towards the name in this column.")
     ] = None,
+    features: Annotated[
+        bool, Option("--features", help="Add the nine cues that tell facts from opinions.")
+    ] = False,
+    outlets: Outlets = None,
+    slang: Slang = None,
+    spark: Annotated[
+        str | None, Option(metavar="URL", help="Label on this Spark master or Connect server.")
+    ] = None,
+    spark_output: Annotated[
+        str | None,
+        Option(metavar="URL", help="Let the cluster read INPUT as Parquet and write it here."),
+    ] = None,
 ) -> None:
     """Label posts: language, sentiment, fact or opinion."""
-    from hubbub import files
-    from hubbub.cli import outputs
+    from hubbub import files, lists
+    from hubbub.cli import on_spark, outputs
     from hubbub.cli.console import say
     from hubbub.cli.inputs import Job
     from hubbub.cli.summary import Summary
     from hubbub.models import Labeller
 
-    outputs.check(output, inputs)
-    if target_column:
-        inputs = replace(inputs, keep=[*(inputs.keep or ()), target_column])
-    job = Job(inputs)
     labeller = Labeller(
-        model, reasons=reasons, all_posts=all_posts, target=target, target_column=target_column
+        model,
+        reasons=reasons,
+        all_posts=all_posts,
+        target=target,
+        target_column=target_column,
+        cues=lists.cues(outlets, slang) if features or outlets or slang else None,
     )
+    if spark_output:
+        on_spark.label_lake(spark, inputs, output, labeller, destination=spark_output)
+        return
+    outputs.check(output, inputs, *filter(None, [outlets, slang]))
+    job = Job(replace(inputs, keep=[*(inputs.keep or ()), *filter(None, [target_column])]))
     if output.path and files.table_format(output.path) == "xlsx":
         _check_excel_holds(job)
     summary = Summary(own_column=labeller.custom.column if labeller.custom else None)
-    batches = map(summary.count, map(job.private, job.batches(labeller, afresh=True)))
+    labelled = (
+        on_spark.batches(spark, job, labeller) if spark else job.batches(labeller, afresh=True)
+    )
+    batches = map(summary.count, map(job.private, labelled))
     if output.path:
         files.write(batches, output.path, raw_csv=output.raw_csv)
         job.tell()

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from typing import TypeVar, cast
 
 import numba
@@ -14,7 +15,10 @@ Result = TypeVar("Result")
 
 def kernel(function: Function) -> Function:
     """Compile on first use and keep the result on disk. Kernels run without the GIL."""
-    return cast(Function, numba.njit(function, nogil=True, cache=True, error_model="numpy"))
+    compiled = numba.njit(function, nogil=True, error_model="numpy")
+    with suppress(RuntimeError):  # Neither the package's folder nor the user's may be writable.
+        compiled.enable_caching()
+    return cast(Function, compiled)
 
 
 def inlined(function: Function) -> Function:

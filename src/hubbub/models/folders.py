@@ -59,10 +59,14 @@ def load_model(folder: Path) -> tuple[dict[str, Any], Arrays]:
         if config["format"] == FORMAT:
             return config, load_file(folder / ARRAYS)
     except (OSError, ValueError, LookupError, TypeError, SafetensorError) as error:
-        raise HubbubError(
-            f"The model in '{folder}' is damaged ({error}). Copy it again, or train it again."
-        ) from error
+        raise damaged(folder, error) from error
     raise HubbubError(
         f"The model in '{folder}' has format {config['format']}, and this Hubbub reads format "
         f"{FORMAT}. Upgrade Hubbub."
+    )
+
+
+def damaged(folder: Path, error: Exception) -> HubbubError:
+    return HubbubError(
+        f"The model in '{folder}' is damaged ({error}). Copy it again, or train it again."
     )

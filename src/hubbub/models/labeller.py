@@ -12,6 +12,7 @@ from hubbub import spellings
 from hubbub.errors import HubbubError
 from hubbub.models import columns, shipped
 from hubbub.models.compiling import parallel_map
+from hubbub.models.cues import METADATA, Cues
 from hubbub.models.fast import fast_model, other_languages
 from hubbub.models.heads import HEADS, Prediction
 from hubbub.models.language import UNDETERMINED, identify
@@ -39,6 +40,7 @@ class Labeller:
         all_posts: bool = False,
         target: str | None = None,
         target_column: str | None = None,
+        cues: Cues | None = None,
     ) -> None:
         if all_posts and reasons is None:
             raise HubbubError("--all-posts gives every post a reason, so add --reasons.")
@@ -47,19 +49,29 @@ class Labeller:
         self.name = ACCURATE if model is None else str(model)
         self.custom = None if model in (None, FAST, ACCURATE) else _load_custom(self.name)
         self._is_chosen = model is not None
-        self._shipped = FAST if model == FAST else ACCURATE
+        # A quick model of the user's is not kept waiting for the columns that it leaves.
+        is_quick = model == FAST or (self.custom and not self.custom.stands_on_accurate)
+        self._shipped = FAST if is_quick else ACCURATE
         self._wants_reasons, self.all_posts = reasons is not None, all_posts
         self._own_reasons = None if reasons in (None, AIRLINE) else _load_reasons(str(reasons))
-        self._target, self._target_column = target, target_column
+        self._target, self._target_column, self._cues = target, target_column, cues
 
     def __call__(self, posts: pl.DataFrame) -> pl.DataFrame:
-        texts = posts["text"]
-        size = int(np.clip(len(texts) // pl.thread_pool_size() + 1, *CHUNK_POSTS))
-        chunks = [texts[at : at + size] for at in range(0, len(texts) or 1, size)]
+        return columns.attach(posts, self.labels(posts))
+
+    def needs(self, posts: pl.DataFrame) -> pl.DataFrame:
+        """The only columns that labels depend on."""
+        target = [] if self._target_column is None else [self._targets(posts).name]
+        return posts.select(name for name in posts.columns if name in ("text", *METADATA, *target))
+
+    def labels(self, posts: pl.DataFrame) -> pl.DataFrame:
+        known = self.needs(posts)
+        size = int(np.clip(len(posts) // pl.thread_pool_size() + 1, *CHUNK_POSTS))
+        chunks = [known[at : at + size] for at in range(0, len(posts) or 1, size)]
         # The transformer keeps every core busy by itself.
         is_light = self._shipped == FAST and self._own_reasons is None
         labels = pl.concat((parallel_map if is_light else map)(self._label, chunks))
-        return columns.attach(posts, labels.with_columns(self._target_sentiment(posts, labels)))
+        return labels.with_columns(self._target_sentiment(posts, labels))
 
     @property
     def classes(self) -> dict[str, Sequence[str]]:
@@ -94,7 +106,7 @@ class Labeller:
     def predict(self, texts: pl.Series) -> Prediction:
         """The main answer for variants of the first text: sentiment, or a user's own classes."""
         if self.custom:
-            return self.custom.predict(texts)
+            return self.custom.predict(texts.to_frame("text"))
         lang = identify(texts[:1], fast_model().scores(Pieces.of(texts[:1])))["lang"].item()
         if lang in other_languages():
             return Prediction.of_head("sentiment", fast_model(lang).logits(Pieces.of(texts)))
@@ -107,7 +119,8 @@ class Labeller:
         self(sample)
         return (time.perf_counter() - start) / max(sample.height, 1)
 
-    def _label(self, texts: pl.Series) -> pl.DataFrame:
+    def _label(self, posts: pl.DataFrame) -> pl.DataFrame:
+        texts = posts["text"]
         scores = fast_model().scores(Pieces.of(texts))
         lang, foreign = identify(texts, scores)
         unsupported = foreign & ~lang.is_in(other_languages()) & (self.custom is None)
@@ -129,11 +142,13 @@ class Labeller:
             | columns.of_head("kind", Prediction.of_head("kind", logits), readable & ~foreign)
         )
         if self.custom:
-            labels = _with_custom(labels, self.custom, texts, logits, readable)
+            labels = _with_custom(labels, self.custom, posts.with_columns(logits=logits), readable)
         if self._wants_reasons:
             known = labels.with_columns(skipped=skipped)
             labels = labels.with_columns(self._reasons(texts, known, logits))
-        return labels.with_columns(skipped=skipped)
+        return labels.with_columns(
+            skipped.alias("skipped"), *self._cues(posts) if self._cues else ()
+        )
 
     def _reasons(self, texts: pl.Series, labels: pl.DataFrame, logits: Floats | None) -> pl.Series:
         complains = labels["sentiment"].eq_missing("negative")
@@ -147,15 +162,16 @@ class Labeller:
             found = Prediction.of_head("reason", rows).likeliest()
         return columns.spread(found, wanted).alias("reason")
 
+    def _targets(self, posts: pl.DataFrame) -> pl.Series:
+        if self._target_column is None:
+            return pl.repeat(self._target, posts.height, eager=True)
+        return spellings.column(posts, self._target_column, "--target-column")
+
     def _target_sentiment(self, posts: pl.DataFrame, labels: pl.DataFrame) -> list[pl.Series]:
         """Null where the post does not name its target. Only the accurate model has this head."""
-        if self._target_column is not None:
-            names = spellings.column(posts, self._target_column, "--target-column")
-        elif self._target is not None:
-            names = pl.repeat(self._target, posts.height, eager=True)
-        else:
+        if self._target is None and self._target_column is None:
             return []
-        marked = mark_targets(posts["text"], names)
+        marked = mark_targets(posts["text"], self._targets(posts))
         wanted = marked.is_not_null() & columns.in_english(labels)
         found = Prediction.of_head("target", shipped.logits(marked.filter(wanted))).likeliest()
         return [columns.spread(found, wanted).alias("target_sentiment")]
@@ -181,10 +197,10 @@ def _load_reasons(source: str) -> "CustomModel | ReasonsByExample":
 
 
 def _with_custom(
-    labels: pl.DataFrame, model: "CustomModel", texts: pl.Series, logits: Floats, rows: pl.Series
+    labels: pl.DataFrame, model: "CustomModel", posts: pl.DataFrame, rows: pl.Series
 ) -> pl.DataFrame:
     """Add the model's own column. If it has a shipped head's classes, it replaces that head."""
-    prediction = model.predict(texts.filter(rows), logits[rows])
+    prediction = model.predict(posts.filter(rows))
     if model.head:
         own = columns.of_head(model.head, prediction)
     else:

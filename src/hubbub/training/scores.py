@@ -60,7 +60,8 @@ class Scores:
             measure.__name__: np.array([measure(true, predicted), np.nan, np.nan])
             for measure in (share_error, sphere_distance)
         }
-        return {"accuracy": accuracy, **macro, "kappa": kappa, **shares}
+        guessing = np.array([true @ true, np.nan, np.nan])  # At random, by the true shares.
+        return {"accuracy": accuracy, "chance": guessing, **macro, "kappa": kappa, **shares}
 
     def table(self) -> pl.DataFrame:
         """Every figure as a row; the confusion matrix as the measures `labelled CLASS`."""

@@ -2,7 +2,7 @@ import pytest
 
 from hubbub.analyses.compare.crowd import Reading
 from hubbub.analyses.compare.languages import language
-from hubbub.analyses.compare.lexicons import shipped_lexicon
+from hubbub.models.lexicons import shipped_lexicon
 from hubbub.models.mentions import Mentions
 
 WORDS = {"good": 1, "better": 1, "superior": 1, "love": 1, "bad": -1, "worse": -1, "hate": -1}

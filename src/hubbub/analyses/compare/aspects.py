@@ -9,9 +9,9 @@ import polars as pl
 
 from hubbub.analyses.compare.languages import language
 from hubbub.analyses.compare.languages.words import Role
-from hubbub.analyses.compare.lexicons import shipped_lexicon
 from hubbub.models import embed
 from hubbub.models.language import ENGLISH
+from hubbub.models.lexicons import shipped_lexicon
 from hubbub.models.mentions import CONTEXT, Mentions
 
 MOST_ASPECTS = 20

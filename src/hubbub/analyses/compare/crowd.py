@@ -10,7 +10,7 @@ from typing import NamedTuple, Self
 
 from hubbub.analyses.compare import patterns
 from hubbub.analyses.compare.languages.words import Role, Word
-from hubbub.analyses.compare.lexicons import Lexicon
+from hubbub.analyses.compare.lexicons import Signs
 from hubbub.models.mentions import Mentions, Topic
 
 MOST_TARGETS = 50
@@ -26,7 +26,7 @@ class Reading(NamedTuple):
     nouns: frozenset[str]
 
     @classmethod
-    def of(cls, post: Mentions, words: Sequence[Word], lexicon: Lexicon) -> Self:
+    def of(cls, post: Mentions, words: Sequence[Word], lexicon: Signs) -> Self:
         candidates = [noun for noun in patterns.target_candidates(words) if noun not in lexicon]
         nouns = frozenset(word.form for word in words if word.role is Role.NOUN)
         return cls(post, patterns.opinions(words, lexicon), candidates, nouns)

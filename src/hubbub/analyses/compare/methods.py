@@ -12,11 +12,12 @@ import polars as pl
 
 from hubbub.analyses.compare.crowd import Crowd, Reading, lean
 from hubbub.analyses.compare.languages import language
-from hubbub.analyses.compare.lexicons import Lexicon, in_tagged_forms, shipped_lexicon
+from hubbub.analyses.compare.lexicons import signs_of
 from hubbub.errors import HubbubError
 from hubbub.models import shipped
 from hubbub.models.heads import Prediction
 from hubbub.models.language import ENGLISH
+from hubbub.models.lexicons import Lexicon
 from hubbub.models.mentions import Mentions
 from hubbub.models.pieces import Floats
 
@@ -66,7 +67,7 @@ class Judge:
         return list(map(Verdict, sentiments, map(_winner, leans)))
 
     def _read(self, posts: Sequence[Mentions], code: str) -> list[Reading]:
-        words = in_tagged_forms(self.lexicon, code) if self.lexicon else shipped_lexicon(code)
+        words = signs_of(self.lexicon, code)
         return [Reading.of(post, language(code).read(post), words) for post in posts]
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from hubbub.analyses.compare.languages.words import Role, Word
-from hubbub.analyses.compare.lexicons import Lexicon
+from hubbub.analyses.compare.lexicons import Signs
 
 SENTIMENT_WINDOW = 10
 TARGET_WINDOW = 2
@@ -13,7 +13,7 @@ _NO_ROOM = (Role.FILLER, Role.AND, Role.PAUSE, Role.STOP)
 _ENDS = (Role.STOP, Role.QUESTION)
 
 
-def opinions(words: Sequence[Word], lexicon: Lexicon) -> Counter[tuple[int, int]]:
+def opinions(words: Sequence[Word], lexicon: Signs) -> Counter[tuple[int, int]]:
     """How many sentiment words of each sign are said of each topic, by topic and sign."""
     words = [word for word in words if word.role is not Role.FILLER or word.form in lexicon]
     said = Counter[tuple[int, int]]()
@@ -66,7 +66,7 @@ def _standards(words: Sequence[Word], at: int) -> set[int]:
     return set()
 
 
-def _is_turned(words: Sequence[Word], at: int, lexicon: Lexicon) -> bool:
+def _is_turned(words: Sequence[Word], at: int, lexicon: Signs) -> bool:
     """A negation between two sentiment words belongs to the second: "good not bad"."""
     is_last = not any(word.form in lexicon for word in words[at + 2 : at + 3])
     is_negated = _role(words, at + 1) is Role.NEGATION and is_last

@@ -4,8 +4,8 @@ from typing import Any
 
 import polars as pl
 
-from hubbub.analyses.compare.lexicons import SIGNS
 from hubbub.analyses.noise import bar, wilson
+from hubbub.models.lexicons import SIGNS
 from hubbub.posts import SENTIMENTS
 
 EXAMPLES = 2  # Of each sign.

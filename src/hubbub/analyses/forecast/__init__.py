@@ -7,8 +7,9 @@ from hubbub.analyses.forecast import backtesting, shipped
 from hubbub.analyses.forecast.backtesting import LEAST_COMMENTS
 from hubbub.analyses.forecast.comments import Layout, finished, threads_of
 from hubbub.analyses.forecast.outlook import Method, Outlook
+from hubbub.analyses.forecast.threads import Threads
 
-__all__ = ["LEAST_COMMENTS", "Layout", "Method", "Outlook", "backtest", "forecast"]
+__all__ = ["LEAST_COMMENTS", "Layout", "Method", "Outlook", "backtest", "forecast", "outlook_of"]
 
 _USUAL_LAYOUT, _USUAL_METHOD = Layout(), Method()
 _ENOUGH_FINISHED = 10
@@ -29,6 +30,20 @@ def forecast(
     """
     layout.check(observed)
     whole, notes = threads_of(posts, layout)
+    earlier = None if history is None else threads_of(history, layout)[0]
+    return outlook_of(whole, notes, earlier=earlier, observed=observed, layout=layout, how=how)
+
+
+def outlook_of(
+    whole: Threads,
+    notes: list[str],
+    *,
+    earlier: Threads | None = None,
+    observed: int | None,
+    layout: Layout,
+    how: Method,
+) -> Outlook:
+    """`forecast`, for threads that have been added up already."""
     if observed is None:
         threads = whole.at(np.where(whole.age < 1, whole.age.clip(_YOUNGEST), np.floor(whole.age)))
     else:
@@ -38,11 +53,10 @@ def forecast(
                 f"Threads not yet {observed} periods old at the latest post are taken to have "
                 f"had no comments since: {young:,}."
             )
-    if history is None:
+    if earlier is None:
         over = (threads.age == layout.periods) & (threads.sizes > 0)
         past, crowd = threads[over & (over.sum() >= _ENOUGH_FINISHED)], threads
     else:
-        earlier = threads_of(history, layout)[0]
         if not (past := finished(earlier)):
             past = earlier[earlier.sizes > 0].at(np.inf)
             notes.append("The history stops short of the last period, but is taken as finished.")

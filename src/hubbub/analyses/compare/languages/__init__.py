@@ -1,21 +1,21 @@
-"""The languages that `compare` reads. Each is a module and a word list, named by its code."""
+"""The languages that `compare` reads. Each has a module and a word list, named by its code."""
 
 from importlib import import_module
 from importlib.util import find_spec
 from typing import NamedTuple, cast
 
+from hubbub import errors
 from hubbub.analyses.compare.languages.words import Language
 
 
 class Tagger(NamedTuple):
     language: str
     module: str
-    requirement: str
 
 
 TAGGERS = {
-    "en": Tagger("English", "textblob", "textblob"),
-    "ko": Tagger("Korean", "kiwipiepy", "hubbub[korean]"),
+    "en": Tagger("English", "textblob"),
+    "ko": Tagger("Korean", "kiwipiepy"),
 }
 
 
@@ -28,5 +28,5 @@ def is_readable(code: str) -> bool:
 
 
 def how_to_install(code: str) -> str:
-    name, _, requirement = TAGGERS[code]
-    return f'Comparing {name} posts needs a tagger. Run: pip install "{requirement}"'
+    name = TAGGERS[code].language
+    return errors.how_to_install(name.lower(), f"Comparing {name} posts")
