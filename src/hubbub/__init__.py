@@ -8,8 +8,9 @@ from hubbub.errors import HubbubError
 if TYPE_CHECKING:
     from hubbub.analyse import compare, report, sample, shares, spikes, themes
     from hubbub.api import explain, label
-    from hubbub.files import read, write
+    from hubbub.files import write
     from hubbub.learn import evaluate, train
+    from hubbub.live.reading import read
     from hubbub.look_ahead import forecast, risk
     from hubbub.web.notebook import chart
 
@@ -37,7 +38,8 @@ _HOMES = {
     "hubbub.analyse": ("compare", "report", "sample", "shares", "spikes", "themes"),
     "hubbub.api": ("explain", "label"),
     "hubbub.learn": ("evaluate", "train"),
-    "hubbub.files": ("read", "write"),
+    "hubbub.files": ("write",),
+    "hubbub.live.reading": ("read",),
     "hubbub.look_ahead": ("forecast", "risk"),
     "hubbub.web.notebook": ("chart",),
 }

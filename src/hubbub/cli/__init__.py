@@ -18,9 +18,11 @@ from hubbub.cli import (
     report,
     risk,
     sample,
+    serve,
     shares,
     themes,
     train,
+    watch,
 )
 from hubbub.cli.options import with_option_groups
 from hubbub.errors import HubbubError
@@ -39,6 +41,8 @@ COMMANDS: list[Callable[..., None]] = [
     explain.explain,
     train.train,
     evaluate.evaluate,
+    watch.watch,
+    serve.serve,
 ]
 
 app = typer.Typer(

@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from hubbub.cli.report import Page
+from hubbub.cli.serve import PORT, Port
 
 
 def demo(
@@ -13,10 +14,15 @@ def demo(
     open_page: Annotated[
         bool, Option("--open/--no-open", help="Show the page in your browser.")
     ] = True,
+    live: Annotated[
+        bool, Option("--live", help="Replay the sample into a live dashboard instead.")
+    ] = False,
+    port: Port = PORT,
 ) -> None:
     """Build and open a report from a built-in sample of made-up posts."""
-    import sys
-    import webbrowser
+    if live:
+        _replay(port, open_page=open_page)
+        return
 
     from hubbub import files
     from hubbub.cli.console import say
@@ -32,6 +38,39 @@ def demo(
     study = Study(Labeller(reasons="airline")(posts), by=["airline"])
     write_report(study, output, title=TITLE, notice=NOTICE)
     say(f"Wrote {output}. For your own posts: hubbub report FILE")
+    if open_page:
+        _show(output.resolve().as_uri())
+
+
+def _replay(port: int, *, open_page: bool) -> None:
+    from concurrent.futures import ThreadPoolExecutor
+    from contextlib import suppress
+    from tempfile import TemporaryDirectory
+
+    from hubbub.cli.console import say
+    from hubbub.live import sample
+    from hubbub.live.store import Store
+    from hubbub.web.dashboard import Access, Server, dashboard
+
+    with Server("127.0.0.1", port) as server, TemporaryDirectory(prefix="hubbub-") as folder:
+        watcher = sample.watcher(Path(folder), say)
+        with Store(watcher.plan.store, create=True) as store, ThreadPoolExecutor(1) as thread:
+            watching = thread.submit(watcher.run)
+            try:
+                say(f"Replaying made-up posts at {server.address}. Ctrl-C stops.")
+                if open_page:
+                    _show(server.address)
+                with suppress(KeyboardInterrupt):
+                    server.run(dashboard(store, Access(), notice=sample.NOTICE))
+            finally:
+                watcher.stop()
+            watching.result()
+
+
+def _show(address: str) -> None:
+    import sys
+    import webbrowser
+
     # With nobody watching, a text browser would take over the terminal and wait.
-    if open_page and sys.stdout.isatty():
-        webbrowser.open(output.resolve().as_uri())
+    if sys.stdout.isatty():
+        webbrowser.open(address)

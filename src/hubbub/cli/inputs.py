@@ -10,7 +10,8 @@ from hubbub import privacy
 from hubbub.cli.console import duration, progress, say
 from hubbub.cli.options import Inputs
 from hubbub.errors import HubbubError
-from hubbub.files import Account, Reader, ReadOptions
+from hubbub.files import Account, ReadOptions
+from hubbub.live.reading import Reader
 from hubbub.narrowing import Narrowing, Repeats
 from hubbub.posts import LABEL_COLUMNS, POST_COLUMNS
 

@@ -22,11 +22,7 @@ def read(paths: AnyPath | Iterable[AnyPath], **options: Any) -> pl.DataFrame:
 
     The options are those of `ReadOptions`. Records that were broken or doubtful raise a warning.
     """
-    reader = Reader(paths, **options)
-    posts = pl.concat(reader, how="diagonal_relaxed")
-    for line in reader.account.warnings():
-        warnings.warn(line, stacklevel=2)
-    return posts
+    return Reader(paths, **options).whole()
 
 
 def as_posts(table: pl.DataFrame, **options: Any) -> pl.DataFrame:
@@ -64,6 +60,15 @@ class Reader:
         done = sum(source.size * source.share_read for source in self.sources)
         return max(round(self._posts_seen * size / max(done, 1)), 1)
 
+    def whole(self) -> pl.DataFrame:
+        posts = pl.concat(self, how="diagonal_relaxed")
+        for line in self.account.warnings():
+            warnings.warn(line, stacklevel=3)
+        return posts
+
+    def parts(self, source: sources.Source) -> list[formats.Part]:
+        return formats.parts(source, self.options, self.account.unread)
+
     def __iter__(self) -> Iterator[pl.DataFrame]:
         self.account, self._posts_seen = Account(unread=self._unread.copy()), 0
         for source in self.sources:
@@ -72,7 +77,7 @@ class Reader:
         for source in self.sources:
             posts_before = self.account.posts
             try:
-                for part in formats.parts(source, self.options, self.account.unread):
+                for part in self.parts(source):
                     yield from self._posts(part)
             except HubbubError as error:
                 is_empty = isinstance(error, NoPostsError) and self.account.posts == posts_before

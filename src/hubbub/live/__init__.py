@@ -1,0 +1,1 @@
+"""Follow feeds into a store, query it while it grows, and send alerts."""

@@ -1,0 +1,1 @@
+"""From rules to findings, from findings to incidents, and one message for each of those."""

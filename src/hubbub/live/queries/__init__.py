@@ -1,0 +1,1 @@
+"""Questions that a store answers quickly, however many posts it holds."""

@@ -1,0 +1,128 @@
+"""A selection's counts as the tables that charts, alerts and the API take."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from zoneinfo import ZoneInfo
+
+import numpy as np
+import polars as pl
+
+from hubbub.analyses.noise import wilson
+from hubbub.analyses.periods import calendar, period
+from hubbub.errors import HubbubError
+from hubbub.live.queries.selection import Selection
+from hubbub.live.queries.view import EVER, seconds_in
+from hubbub.live.rollups import DAY, SIZES
+from hubbub.live.store import TOPIC_NAMES
+from hubbub.posts import SENTIMENTS
+
+MOST_PERIODS = 2_000
+
+_USUAL = ("1m", "5m", "15m", "1h", "3h", "6h", "1d", "1w", "1mo", "1y")
+_READABLE_PERIODS = (31, 120)  # With few posts, and with plenty.
+_POSTS_A_PERIOD = 30
+_MICRO = 1_000_000
+
+
+@dataclass(frozen=True)
+class Series:
+    """The periods of `every` from the second `first` to the second `last`."""
+
+    selection: Selection
+    first: int
+    last: int
+    every: str
+
+    @classmethod
+    def of(cls, selection: Selection) -> "Series | None":
+        """Over the stretch that the posts span, in the view's periods or in readable ones."""
+        counts = selection.counts([]).sort("start")
+        if counts.is_empty():
+            return None
+        first, last = _ends(selection, counts)
+        most = np.clip(counts["posts"].sum() / _POSTS_A_PERIOD, *_READABLE_PERIODS)
+        readable = (every for every in _USUAL if (last - first) / seconds_in(every) <= most)
+        every = selection.view.every or next(readable, _USUAL[-1])
+        if (last - first) / seconds_in(every) > MOST_PERIODS and selection.view.every:
+            raise HubbubError(f"That is over {MOST_PERIODS:,} periods of {every}. Use longer ones.")
+        return cls(selection, first, last, every)
+
+    @property
+    def seconds(self) -> int:
+        return seconds_in(self.every)
+
+    def periods(self) -> pl.DataFrame:
+        ends = pl.DataFrame({"created_at": [as_time(self.first), as_time(self.last)]})
+        return calendar(ends, self.every, self.selection.timezone)
+
+    def counts(self, *by: str) -> pl.DataFrame:
+        """`period`, these facets and `posts`, where there are any."""
+        counts = self.selection.counts(by, sizes=self._sizes())
+        starts = pl.from_epoch("start").cast(pl.Datetime("us", "UTC"))
+        return (
+            counts.with_columns(created_at=starts)
+            .group_by(period(self.every, self.selection.timezone), *by)
+            .agg(pl.sum("posts"))
+            .join(self.periods(), on="period")
+            .sort("period")
+        )
+
+    def _sizes(self) -> Sequence[int]:
+        """The totals whose stretches never straddle two periods."""
+        zone, year = ZoneInfo(self.selection.timezone), as_time(self.last).year
+        offsets = (zone.utcoffset(datetime(year, month, 1)) for month in (1, 7))
+        cuts = [self.seconds, *(o.total_seconds() for o in offsets if o)]
+        return [size for size in SIZES if not any(cut % size for cut in cuts)] or SIZES[:1]
+
+
+def shares(counts: pl.DataFrame, groups: pl.DataFrame | None = None) -> pl.DataFrame:
+    """Counted shares with 95% intervals for each of `groups`, as `hubbub.shares` names them."""
+    grid, keys = pl.DataFrame({"sentiment": SENTIMENTS}), [] if groups is None else groups.columns
+    if groups is not None:
+        grid = groups.join(grid, how="cross", maintain_order="left_right")
+    counted = counts.group_by(*keys, "sentiment").agg(count=pl.sum("posts"))
+    table = grid.join(counted, on=grid.columns, how="left", maintain_order="left")
+    count = pl.col("count").fill_null(0)
+    table = table.with_columns(count, posts=count.sum().over(keys or pl.lit(0)))
+    share = (table["count"] / table["posts"]).fill_nan(0).to_numpy()
+    figures = zip(
+        ("share", "low", "high"), (share, *wilson(share, table["posts"].to_numpy())), strict=True
+    )
+    known = (pl.when(pl.col("posts") > 0).then(pl.Series(v)).alias(name) for name, v in figures)
+    return table.select(*grid.columns, *known, "posts", "count")
+
+
+def by_topic(counts: pl.DataFrame) -> pl.DataFrame:
+    """With a `topic` in place of `topics`. A post that names two counts for both."""
+    named = counts.drop_nulls("topics").with_columns(topic=TOPIC_NAMES)
+    return named.explode("topic").drop("topics")
+
+
+def ranked(counts: pl.DataFrame, column: str) -> pl.DataFrame:
+    """Each value of the column with its `posts` and its `share` of them, largest first."""
+    table = counts.drop_nulls(column).group_by(column).agg(pl.sum("posts"))
+    return table.with_columns(share=pl.col("posts") / pl.sum("posts")).sort(
+        -pl.col("posts"), column
+    )
+
+
+def as_time(seconds: float) -> datetime:
+    return datetime.fromtimestamp(seconds, UTC)
+
+
+def _ends(selection: Selection, counts: pl.DataFrame) -> tuple[int, int]:
+    """The times to chart. The odd post dated far off would flatten the rest, and is left out."""
+    share = counts["posts"].cum_sum() / counts["posts"].sum()
+    early, late = (counts["start"][share.search_sorted(part)] for part in (0.01, 0.99))
+    reach = max(late - early, DAY)
+    inside = counts.filter(pl.col("start").is_between(early - reach, late + reach))
+    bounds = inside["start"][0] * _MICRO, (inside["start"] + inside["size"])[-1] * _MICRO
+    query = "SELECT {}(created_at) FROM posts WHERE created_at >= ? AND created_at < ?"
+    first, last = (
+        (selection.store.value(query.format(end), *bounds) or bounds[0]) // _MICRO
+        for end in ("min", "max")
+    )
+    if selection.view.last or (selection.stop == EVER and selection.clock - last < reach):
+        last = max(last, min(selection.clock, selection.stop - 1))  # A silence up to now must show.
+    return first, last
