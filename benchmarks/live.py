@@ -118,7 +118,8 @@ def engines(folder: Path, size: int = 200_000) -> Iterator[Line]:
     import duckdb
 
     yield "engine", "posts per CPU second", "CPU ms for one post", "another process can read"
-    create = "CREATE TABLE posts (id TEXT UNIQUE, created_at INT8, author TEXT, thread_id TEXT, text TEXT)"
+    columns = "id TEXT UNIQUE, created_at BIGINT, author TEXT, thread_id TEXT, text TEXT"
+    create = f"CREATE TABLE posts ({columns})"
     table = posts(0, size + 100).with_columns(pl.col("created_at").dt.epoch("us"))
     lite, duck = sqlite3.connect(folder / "sqlite"), duckdb.connect(folder / "duckdb")
     lite.executescript(f"PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; {create}")

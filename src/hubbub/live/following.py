@@ -26,6 +26,7 @@ class Follower:
         self.feed, self._store, self._label = feed, store, label
         self.changes = Counter[str]()
         self.state, self._detail, self._faults = "", "", 0
+        self.has_polled = False
 
     def run(self) -> None:
         """Until the feed ends or fails for good, or the watcher stops."""
@@ -51,8 +52,10 @@ class Follower:
             if time.monotonic() > begun + _SOUND_SECONDS:
                 self._faults = 0
             return 0 if setup.stop.is_set() else self._back_off(error)
+        finally:
+            self.has_polled = True
         if not setup.stop.is_set() and (setup.once or self.feed.is_finished):
-            self._report(health.DONE)
+            self._report(health.DONE, self.feed.why_finished)
             return None
         self._faults = 0
         self._report(health.UP)

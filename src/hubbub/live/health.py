@@ -1,7 +1,7 @@
 """How each source is doing, and the gaps in which it was down."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Any
 
 from hubbub.live.database import IN_LIST, listed
@@ -39,6 +39,13 @@ def report(store: Store, source: str, state: str, detail: str = "") -> None:
 def beat(store: Store, sources: Iterable[str]) -> None:
     """Say that these are still watched. A watcher that is killed cannot say that they are not."""
     store.write(f"UPDATE sources SET seen = ? WHERE name {IN_LIST}", time.time(), listed(sources))
+
+
+def retire(store: Store, *, keep: Collection[str]) -> None:
+    """A source that is no longer asked for is not down."""
+    for each in sources(store):
+        if each["source"] not in keep and each["state"] != DONE:
+            report(store, each["source"], DONE)
 
 
 def sources(store: Store) -> list[dict[str, Any]]:

@@ -30,7 +30,7 @@ class Reader(files.Reader):
     def parts(self, source: Source) -> list[formats.Part]:
         with source.open() as raw:
             is_database = raw.read(len(_SQLITE)) == _SQLITE
-        if is_database and source.path and source.is_named:
+        if is_database and source.path and (source.is_named or source.path.suffix == ".hubbub"):
             return [formats.Part(source.name, partial(_tables, source, source.path))]
         return super().parts(source)
 

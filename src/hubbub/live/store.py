@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from hubbub.files import names, values
+from hubbub.files.conversion import is_own_output
 from hubbub.live import rollups
 from hubbub.live.database import IN_LIST, Database, as_frame, insert, listed
 from hubbub.posts import LABEL_COLUMNS, POST_COLUMNS
@@ -22,6 +23,7 @@ STORED = pl.Schema({"number": pl.Int64, **GIVEN, **LABELS, **REVIEWS, "own_colum
 POSTS = f"SELECT {', '.join(STORED)} FROM posts"
 TOPIC_NAMES = pl.col("topics").str.strip_chars("\n").str.split("\n")
 
+_YEARS = 1970, 2999
 _KNOWN = {
     name: STORED[name] for name in ("key", "number", "text", "created_at", "likes", "reposts")
 }
@@ -111,14 +113,19 @@ def announce(db: sqlite3.Connection) -> None:
 
 
 def packed(posts: pl.DataFrame) -> pl.DataFrame:
-    """Keyed posts in the store's columns. Those with no time are dated now."""
-    others = (column for column in posts if column.name not in GIVEN and column.count())
+    """Keyed posts in the store's columns. Those with no time, or no likely one, are dated now."""
+    spare = {*GIVEN, *(LABELS if is_own_output(posts.columns) else ())}
+    others = (column for column in posts if column.name not in spare and column.count())
     own = [values.texts(column).alias(column.name) for column in others]
     own = [column for column in own if not column.equals(posts["text"])]
     as_json = pl.DataFrame(own).to_struct().struct.json_encode() if own else pl.lit(None, pl.String)
-    return posts.select(
+    given = posts.select(
         (pl.col(name) if name in posts else pl.lit(None)).cast(dtype, strict=False).alias(name)
         for name, dtype in GIVEN.items()
+    )
+    times = pl.col(pl.Datetime)
+    return given.with_columns(
+        pl.when(times.dt.year().is_between(*_YEARS)).then(times)
     ).with_columns(pl.col("created_at").fill_null(datetime.now(UTC)), own_columns=as_json)
 
 
@@ -139,6 +146,8 @@ def unpacked(stored: pl.DataFrame) -> pl.DataFrame:
 
 def _keep(db: sqlite3.Connection, posts: pl.DataFrame) -> tuple[int, int]:
     """How many of the posts were new, and how many were edits."""
+    # SQLite's JSON, in which keys are looked up, ends a text at a null character.
+    posts = posts.with_columns(pl.col("key").str.replace_all("\0", " ", literal=True))
     posts = posts.filter(pl.col("key").is_last_distinct())
     query = f"SELECT {', '.join(_KNOWN)} FROM posts WHERE key {IN_LIST}"
     known = as_frame(db.execute(query, [listed(posts["key"])]).fetchall(), _KNOWN)

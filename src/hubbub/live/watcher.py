@@ -16,6 +16,7 @@ from hubbub.live.alerts.delivery import Courier, undelivered
 from hubbub.live.alerts.incidents import Lookout
 from hubbub.live.database import StoreError
 from hubbub.live.feeds import API, Feed, Setup, feed_for
+from hubbub.live.feeds.files import Files
 from hubbub.live.feeds.replay import Replay
 from hubbub.live.following import Follower
 from hubbub.live.labelling import FirstPass, SecondPass
@@ -85,6 +86,8 @@ class Watcher:
         follows_clock = any(feed.is_remote for feed in self.feeds)
         times = {"timezone": plan.timezone, "thread_period": plan.thread_period}
         store.save_settings(settings | times | {"follows_clock": follows_clock})
+        if not plan.once:
+            health.retire(store, keep=[feed.name for feed in self.feeds])
         if plan.relabel:
             store.label_again()
         self._followers = [Follower(feed, store, FirstPass.of(store)) for feed in self.feeds]
@@ -119,8 +122,11 @@ class Watcher:
 
     def _check(self, store: Store, lookout: Lookout) -> None:
         revision, begun, wait = None, 0.0, float(_CHECK_SECONDS)
-        # With --once there is one check, at the end, so that no half-read past is taken for now.
-        while not self.plan.once and not self.setup.stop.wait(wait):
+        files = [each for each in self._followers if isinstance(each.feed, Files)]
+        while not self.setup.stop.wait(wait):
+            # The middle of a file that is still being read must not be taken for now.
+            if self.plan.once or not all(each.has_polled for each in files):
+                continue
             is_stale = time.monotonic() > begun + _IDLE_CHECK_SECONDS
             if revision != (revision := store.revision) or is_stale:
                 begun, used = time.monotonic(), time.thread_time()

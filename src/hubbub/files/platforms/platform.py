@@ -51,7 +51,9 @@ class Platform:
         """The post table of some decoded JSON: records, or the pages or events that hold them."""
         account = FileAccount(self.name, platform=self.name)
         table = self.posts_of_fields(self.fields(values, account), account)
-        return Conversion(table, ReadOptions(), account)(table)
+        posts = Conversion(table, ReadOptions(), account)(table)
+        # No spreadsheet has been at these ids, even if they end in zeros.
+        return posts.select(table.columns).with_columns(table.select("^(thread_|parent_)?id$"))
 
     def decoder(self, keep: Collection[str]) -> "msgspec.json.Decoder[Any]":
         """Most of a record is not needed, and skipping that is where the speed comes from."""

@@ -4,7 +4,7 @@ import os
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from datetime import datetime
+from datetime import UTC, datetime
 from urllib.parse import urlencode
 
 import polars as pl
@@ -139,13 +139,17 @@ def _seen(event: Record) -> int:
 
 def _posts(events: dict[str, Record]) -> pl.DataFrame:
     views = [
-        {"uri": uri, "author": {"did": event.get("did")}, "record": event["record"]}
+        {"uri": uri, "author": {"did": event.get("did")}}
+        | {"record": event["record"] | {"createdAt": _written(event)}}
         for uri, event in events.items()
     ]
-    if not views:
-        return pl.DataFrame()
-    # A client can claim any time, but a post was not written after it was seen.
-    seen = pl.Series([_seen(event) or None for event in events.values()], dtype=pl.Int64)
-    return keyed(POSTS, views).with_columns(
-        created_at=pl.min_horizontal("created_at", seen.cast(pl.Datetime("us", "UTC")))
-    )
+    return keyed(POSTS, views)
+
+
+def _written(event: Record) -> str:
+    """A client can claim anything, but a post was not written after it was seen."""
+    written = _seen(event) / _MICRO or time.time()
+    with suppress(KeyError, TypeError, ValueError, OverflowError):
+        claimed = datetime.fromisoformat(event["record"]["createdAt"]).timestamp()
+        written = claimed if 0 < claimed < written else written
+    return datetime.fromtimestamp(written, UTC).isoformat(timespec="microseconds")

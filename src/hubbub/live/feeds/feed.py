@@ -64,7 +64,7 @@ class Feed(ABC):
 
     def __init__(self, name: str, target: str, setup: Setup) -> None:
         self.name, self.target, self.setup = name, target, setup
-        self.is_finished = False
+        self.is_finished, self.why_finished = False, ""
 
     @property
     def interval(self) -> float:

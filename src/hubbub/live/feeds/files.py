@@ -10,11 +10,12 @@ from typing import IO
 import polars as pl
 
 from hubbub.errors import HubbubError
-from hubbub.files import Reader, paths
+from hubbub.files import paths
 from hubbub.files.account import plural
 from hubbub.live.feeds.feed import Batch, Batches, Feed, Setup, TemporaryError
 from hubbub.live.feeds.lines import BLOCK_BYTES, Lines, are_lines
 from hubbub.live.identity import Keys
+from hubbub.live.reading import Reader
 from hubbub.live.store import Checkpoint, Store
 
 _SETTLED_SECONDS = 3  # A file that has been left alone for this long is taken to be whole.
@@ -62,7 +63,7 @@ class Files(Feed):
             is_settled = self.setup.once or abs(time.time() - status.st_mtime) > _SETTLED_SECONDS
             with path.open("rb") as file:
                 if is_lines := are_lines(file.read(_MARK_BYTES) + file.readline(BLOCK_BYTES)):
-                    yield from self._appended(path, file, state, version if is_settled else None)
+                    yield from self._appended(path, file, state, version, is_settled=is_settled)
             if is_settled and not is_lines:
                 yield from self._whole(path, state, version)
         except (HubbubError, OSError) as error:
@@ -74,17 +75,25 @@ class Files(Feed):
             yield Batch(checkpoint={"version": version})
 
     def _appended(
-        self, path: Path, file: IO[bytes], state: Checkpoint, version: list[int] | None
+        self,
+        path: Path,
+        file: IO[bytes],
+        state: Checkpoint,
+        version: list[int],
+        *,
+        is_settled: bool,
     ) -> Iterator[Batch]:
+        """Up to the size in `version`, so that a busy file cannot keep the others waiting."""
         if state.get("mark") != _mark(file, state.get("offset", 0)):  # It was replaced, or is new.
             state = {"offset": 0, "head": 0, "origin": None, "position": 0, "mark": _mark(file, 0)}
         offset, keys = state["offset"], Keys(state["origin"], state["position"])
         lines = self._lines(path, file, state)
         while True:
             file.seek(offset)
-            data = file.read(BLOCK_BYTES)
+            left = max(version[0] - offset, 0)
+            data = file.read(min(BLOCK_BYTES, left))
             broken, (used, posts) = lines.account.broken.count, lines.read(data)
-            while not used and (more := file.read(len(data) + 1)):
+            while not used and (more := file.read(min(len(data), left - len(data)))):
                 used, posts = lines.read(data := data + more)
             if not used:
                 break
@@ -97,7 +106,7 @@ class Files(Feed):
             state |= {"origin": keys.origin, "position": keys.position}
             self._open[path] = lines, offset
             yield _replacing(unfinished, posts, state)
-        if version:
+        if is_settled:
             # A last line with no line end is a post for now, and is read again if it grows.
             if data:
                 self._open.pop(path, None)

@@ -7,9 +7,10 @@ from dataclasses import asdict
 
 import polars as pl
 
-from hubbub.files import Reader
+from hubbub.errors import HubbubError
 from hubbub.live.feeds.feed import Batch, Batches, Feed, Setup
 from hubbub.live.identity import Keys
+from hubbub.live.reading import Reader
 from hubbub.live.store import Checkpoint, Store
 
 _TICK_SECONDS = 0.05
@@ -27,6 +28,8 @@ class Replay(Feed):
         self._head_start = head_start  # Posts that come at once.
 
     def poll(self, checkpoint: Checkpoint, store: Store) -> Batches:
+        if any(each.path and each.path.samefile(store.path) for each in self._reader.sources):
+            raise HubbubError("A store cannot be replayed into itself. Give --store another name.")
         speed = math.inf if self.setup.once else self.setup.speed
         size = sum(source.size for source in self._reader.sources)
         played = checkpoint["played"] if checkpoint.get("size") == size else 0

@@ -56,8 +56,8 @@ class X(Service):
         while True:
             with _SPENDING:
                 if (left := self._cap - int(store.value(_READ))) < SMALLEST_PAGE:
-                    self.setup.say(f"{self.name}: The cap of {self._cap:,} posts is reached.")
                     self.is_finished = True
+                    self.why_finished = f"The cap of {self._cap:,} posts is reached. See --x-cap."
                     return
                 try:
                     page = self._search(state, left)

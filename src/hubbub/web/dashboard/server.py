@@ -30,7 +30,16 @@ class Server:
         self.address = (
             f"http://{f'[{name}]' if ':' in name else name}:{self._socket.getsockname()[1]}"
         )
-        self._running: uvicorn.Server | None = None
+        config = uvicorn.Config(
+            "",
+            log_level="error",
+            lifespan="off",
+            ws="none",
+            server_header=False,
+            limit_concurrency=MOST_CONNECTIONS,
+            timeout_graceful_shutdown=10,
+        )
+        self._uvicorn = uvicorn.Server(config)
 
     def __enter__(self) -> Self:
         return self
@@ -40,18 +49,8 @@ class Server:
 
     def run(self, app: ASGIApp) -> None:
         """Until a signal, or `stop`."""
-        config = uvicorn.Config(
-            app,
-            log_level="error",
-            lifespan="off",
-            ws="none",
-            server_header=False,
-            limit_concurrency=MOST_CONNECTIONS,
-            timeout_graceful_shutdown=10,
-        )
-        self._running = uvicorn.Server(config)
-        self._running.run([self._socket])
+        self._uvicorn.config.app = app
+        self._uvicorn.run([self._socket])
 
     def stop(self) -> None:
-        if self._running:
-            self._running.should_exit = True
+        self._uvicorn.should_exit = True
