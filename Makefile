@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test benchmarks models
+.PHONY: demo test benchmarks models reference
 
 demo: .venv/.installed
 	$(BIN)/hubbub demo
@@ -9,6 +9,7 @@ demo: .venv/.installed
 test: .venv/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/mypy
 	$(BIN)/pytest
 
@@ -17,6 +18,9 @@ benchmarks: .venv/.peers
 
 models: .venv/.peers
 	$(BIN)/python -m recipes ../shared/data
+
+reference: .venv/.dev
+	$(BIN)/python -m tests.docs.reference
 
 .venv/.installed: pyproject.toml requirements/pins.txt
 	$(PYTHON) -m venv .venv

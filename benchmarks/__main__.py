@@ -3,8 +3,8 @@
 import subprocess
 import sys
 
-NAMES = ("quality", "speed", "reading", "shares", "themes", "spikes", "compare", "forecast", "risk")
+NAMES = "quality speed reading shares themes spikes compare forecast risk methods live spark scale"
 
-for name in NAMES:
+for name in NAMES.split():
     print(f"\n## {name}", flush=True)
     subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], check=True)

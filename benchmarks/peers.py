@@ -80,3 +80,21 @@ def roberta(batch_size: int) -> Callable[[list[str]], object]:
     logging.set_verbosity_error()
     classify = pipeline("text-classification", "FacebookAI/roberta-base", batch_size=batch_size)
     return lambda texts: classify(sorted(texts, key=len))
+
+
+def roberta_in_onnx(sample: list[str]) -> Callable[[list[str]], object]:
+    """The same RoBERTa in int8, exported and run as well as Hubbub's own model is."""
+    from transformers import AutoModel
+
+    from hubbub.models.encoder import Encoder
+    from recipes import graph, teacher
+
+    with TemporaryDirectory() as folder:
+        ids = teacher.tokenise(pl.Series(sample)).to_frame()
+        graph.export(
+            AutoModel.from_pretrained(teacher.PRETRAINED, add_pooling_layer=False),
+            ids,
+            Path(folder, "roberta.onnx"),
+        )
+        encoder = Encoder(Path(folder, "roberta.onnx"))
+    return lambda texts: encoder(teacher.tokenise(pl.Series(texts)).to_list())

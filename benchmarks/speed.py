@@ -36,15 +36,14 @@ def in_python(pool: pl.Series, vader: float) -> Iterator[Line]:
 
     tweets = rows("sentiment/tweeteval_sentiment", "test")["text"]
     ours, some = rate(hubbub.label, tweets), tweets.sample(256, seed=0).to_list()
-    for size, how in [(1, "as it comes"), (32, "in sorted batches")]:
-        theirs = rate(peers.roberta(size), some)
-        yield (
-            f"accurate, {len(tweets):,} tweets",
-            ours,
-            f"RoBERTa-base {how}",
-            theirs,
-            ours / theirs,
-        )
+    robertas = {
+        "RoBERTa-base in transformers": peers.roberta(1),
+        "the same in sorted batches": peers.roberta(32),
+        "the same in int8 ONNX": peers.roberta_in_onnx(some),
+    }
+    for name, peer in robertas.items():
+        theirs = rate(peer, some)
+        yield f"accurate, {len(tweets):,} tweets", ours, name, theirs, ours / theirs
 
 
 def from_the_command_line(pool: pl.Series, vader: float) -> Iterator[Line]:

@@ -23,19 +23,19 @@ PROBABILITIES = tuple(f"p_{sentiment}" for sentiment in SENTIMENTS)
 
 POST_COLUMNS = pl.Schema(
     {
-        "id": pl.String,
-        "text": pl.String,
+        "id": pl.String(),
+        "text": pl.String(),
         "created_at": pl.Datetime("us", "UTC"),
-        "author": pl.String,
-        "author_bio": pl.String,
-        "author_followers": pl.Int64,
-        "thread_id": pl.String,
+        "author": pl.String(),
+        "author_bio": pl.String(),
+        "author_followers": pl.Int64(),
+        "thread_id": pl.String(),
         "thread_created_at": pl.Datetime("us", "UTC"),
-        "parent_id": pl.String,
-        "is_repost": pl.Boolean,
-        "likes": pl.Int64,
-        "reposts": pl.Int64,
-        "url": pl.String,
+        "parent_id": pl.String(),
+        "is_repost": pl.Boolean(),
+        "likes": pl.Int64(),
+        "reposts": pl.Int64(),
+        "url": pl.String(),
     }
 )
 

@@ -19,7 +19,7 @@ def own_column(posts: pl.DataFrame, name: str, option: str) -> pl.Series:
     column = spellings.column(posts, moved if moved in posts.columns else name, option)
     if column.dtype.is_nested():
         raise HubbubError(f"The column {name!r} holds lists. Give {option} a plain column.")
-    return column
+    return column.dt.to_string("iso") if column.dtype == pl.Duration else column
 
 
 def labelled_rows(posts: pl.DataFrame) -> Indices:

@@ -44,7 +44,9 @@ class Cues(msgspec.Struct, frozen=True):
             many_followers=followers > MANY_FOLLOWERS,
             news_mention=_holds_any(pl.lit(unlinked), self.outlets),
             number=prose.str.contains(r"\d"),
-            repeated_characters=pl.Series([bool(_THRICE.search(t)) for t in prose], dtype=bool),
+            repeated_characters=pl.Series(
+                [bool(_THRICE.search(t)) for t in prose], dtype=pl.Boolean
+            ),
             upper_case=prose.str.contains(r"\b\p{Lu}{2,}\b"),
             slang=_holds_any(pl.lit(prose), self.slang),
         )

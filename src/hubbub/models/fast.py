@@ -2,7 +2,7 @@
 
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -68,7 +68,7 @@ def other_languages() -> list[str]:
 
 
 @inlined
-def _address(value: int) -> tuple[int, int]:
+def _address(value: Any) -> tuple[int, int]:
     """A hash's bucket, and the fingerprint that tells it from the others there."""
     mixed = value * 0x9E3779B1 >> 20
     return mixed & (BUCKETS - 1), mixed >> _BUCKET_BITS << _ROW_BITS & 0xFFFFFFFF

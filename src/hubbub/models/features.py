@@ -5,6 +5,7 @@ hash; one that it does not know falls back on a row for the whole family.
 """
 
 from functools import reduce
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -66,7 +67,7 @@ def _decode(data: Bytes, at: int, end: int, alphabet: Characters, out: Character
     """Fold UTF-8 into characters, keeping two of any run: "soooo" and "sooo" are one word."""
     count = last = before_last = 0
     while at < end:
-        code = np.int64(data[at])
+        code: Any = np.int64(data[at])
         at += 1
         if code >= 0x80:
             more = 1 + (code >= 0xE0) + (code >= 0xF0)

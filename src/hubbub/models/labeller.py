@@ -80,7 +80,8 @@ class Labeller:
         if self._wants_reasons:
             asked["reason"] = self._own_reasons.classes if self._own_reasons else HEADS["reason"]
         if self.custom:
-            asked.setdefault(self.custom.column, HEADS.get(self.custom.head, self.custom.classes))
+            head = self.custom.head
+            asked.setdefault(self.custom.column, HEADS[head] if head else self.custom.classes)
         return asked | {
             head: HEADS[head] for head in columns.WITH_PROBABILITIES if head not in asked
         }

@@ -59,5 +59,5 @@ def _phrases(path: Path, name: str, value: object) -> list[str]:
         case str(phrase) if phrase.strip():
             return [phrase]
         case [*phrases] if phrases and all(isinstance(p, str) and p.strip() for p in phrases):
-            return phrases
+            return list(map(str, phrases))
     raise HubbubError(f"The reason '{name}' in '{path}' needs a list of example phrases. {_SHAPE}")

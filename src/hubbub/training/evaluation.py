@@ -19,8 +19,8 @@ def evaluate(
     others = [] if against is None else [labels_in(posts, against, "--against").alias("against")]
     posts, truth, left_out = selection.labelled(posts, *others)
     if against is not None:
-        classes = truth.drop_nulls().unique().to_list()
-        predicted = spellings.respell(posts["against"], classes).fill_null(posts["against"])
+        typed = truth.drop_nulls().unique().to_list()
+        predicted = spellings.respell(posts["against"], typed).fill_null(posts["against"])
     else:
         column, classes = _what_is_labelled(truth, labeller)
         truth = spellings.respell(truth, classes)

@@ -91,13 +91,16 @@ class Selection:
             ignored = list(self.ignore)
             yield (
                 "ignored",
-                label.map_batches(lambda c: spellings.respell(c, ignored), str).is_null(),
+                label.map_batches(lambda c: spellings.respell(c, ignored), pl.String).is_null(),
             )
         if self.distant:
             yield "with no happy or sad face, or with both", label.is_not_null()
             yield "that are reposts", ~pl.col("is_repost")
         if code := self.lang or (ENGLISH if self.filter else None):
-            yield f"not in the language {code}", text.map_batches(_language, str) == code.lower()
+            yield (
+                f"not in the language {code}",
+                text.map_batches(_language, pl.String) == code.lower(),
+            )
         if self.filter:
             words = text.str.replace_all(f"{LINK}|{HANDLE}", " ").str.count_matches(r"\w\S*")
             yield "of under three words, or just a link", words >= 3

@@ -30,7 +30,7 @@ _FILTERS = (
 
 def render(template: str, **values: Any) -> str:
     """Every value is escaped unless it is `Markup`."""
-    return _environment().get_template(template).render(values)
+    return environment().get_template(template).render(values)
 
 
 def write_page(template: str, path: Path, **values: Any) -> None:
@@ -40,7 +40,7 @@ def write_page(template: str, path: Path, **values: Any) -> None:
 
 
 @cache
-def _environment() -> Environment:
+def environment() -> Environment:
     environment = Environment(
         loader=PackageLoader("hubbub.web"),
         autoescape=True,

@@ -21,7 +21,9 @@ _SHOWN, _MISFITS_SHOWN = 6, 3
 _LIVELY = 10  # Comments. With fewer, a curve is mostly chance.
 _LEVEL = 0.015  # A pattern that moves less is steady.
 _IS_SOUR = pl.col("negative") > pl.col("positive")
-_ENDS_SOUR = pl.col("negative_end") > pl.col("positive_end")
+_ENDS_SOUR = pl.coalesce(
+    pl.col("p_overtake") > 0.5, pl.col("negative_end") > pl.col("positive_end")
+)
 
 
 @dataclass(frozen=True)

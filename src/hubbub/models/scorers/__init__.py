@@ -9,4 +9,6 @@ from hubbub.models.scorers.linear import Hierarchy, Linear
 from hubbub.models.scorers.networks import Convolution, TwoBranch
 from hubbub.models.scorers.word_lists import AnyClue, AverageScore, NetScore
 
+__all__ = ["Embedding", "Saved"]
+
 Saved = Embedding | Linear | Hierarchy | Convolution | TwoBranch | AverageScore | AnyClue | NetScore

@@ -28,8 +28,8 @@ class Trees(Scorer, frozen=True):
     estimator: Any
 
     def logits(self, prepared: pl.DataFrame) -> Floats:
-        chances: Floats = self.estimator.predict_proba(self.bag.matrix(prepared))
-        return np.log(chances.clip(1e-6))
+        logits: Floats = np.log(self.estimator.predict_proba(self.bag.matrix(prepared)) + 1e-6)
+        return logits
 
 
 def single_words(examples: Examples) -> Grams:
