@@ -30,7 +30,8 @@ Line = tuple[object, ...]
 
 START = datetime(2026, 3, 2, tzinfo=UTC)
 MICROSECONDS_APART = 259_200  # Ten million posts in 30 days.
-FAST = ("--model", "fast", "--reasons", "airline", "--topic", "work", "--topic", "home")
+FAST = ("--model", "fast", "--alert", "jump")  # Made-up threads would cross by chance.
+LABELS = ("--reasons", "airline", "--topic", "work", "--topic", "home")
 QUERIES = (
     *("overview", "overview?last=1h", "overview?last=24h", "overview?last=7d"),
     *("overview?sentiment=negative&topic=work", "overview?q=tomorrow", "health", "latest"),
@@ -74,12 +75,26 @@ def stored(store: Path) -> int:
 @contextmanager
 def running(*arguments: object) -> Iterator[subprocess.Popen]:
     command = [*HUBBUB, *map(str, arguments)]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+    said = subprocess.PIPE if arguments[0] == "serve" else subprocess.DEVNULL
+    with subprocess.Popen(command, stderr=said, text=True) as process:
         try:
             yield process
         finally:
             process.terminate()
             process.communicate()
+
+
+def ingest(file: Path, store: Path, count: int, *options: str) -> tuple[float, float, float]:
+    """Posts a second from the first commit to the last, the same with start-up, and peak MB."""
+    marks, peak, begun = {stored(store): 0.0}, 0.0, time.monotonic()
+    with running("watch", file, "--store", store, *options) as watcher:
+        while max(marks) < count:
+            assert watcher.poll() is None, "The watcher failed."
+            time.sleep(0.1)
+            marks.setdefault(stored(store), time.monotonic())
+            peak = max(peak, resident(watcher))
+    _, first, *_ = marks
+    return (count - first) / (marks[count] - marks[first]), count / (marks[count] - begun), peak
 
 
 @contextmanager
@@ -150,7 +165,13 @@ def engines(folder: Path, size: int = 200_000) -> Iterator[Line]:
 
 
 def throughput(folder: Path, size: int = 2_000_000) -> Iterator[Line]:
-    yield f"{size:,} posts into a store, fast model", "posts/s", "peak MB", "bytes a post"
+    yield (
+        f"{size:,} posts into a store, fast model",
+        "posts/s",
+        "with start-up",
+        "peak MB",
+        "bytes a post",
+    )
     shuffled = pl.col("id").hash().cast(pl.String)
     for name, change in {
         "ids that rise": lambda table: table,
@@ -159,8 +180,7 @@ def throughput(folder: Path, size: int = 2_000_000) -> Iterator[Line]:
     }.items():
         file, store = folder / "posts.csv", folder / "posts.hubbub"
         fill(file, size, change)
-        took, peak = run(*HUBBUB, "watch", file, "--store", store, "--once", "--model", "fast")
-        yield name, stored(store) / took, peak, store.stat().st_size / size
+        yield name, *ingest(file, store, size, *FAST), store.stat().st_size / size
         file.unlink()
         store.unlink()
 
@@ -209,9 +229,9 @@ def queries(folder: Path, size: int = 10_000_000, rate: int = 5_000) -> Iterator
     yield f"on {size:,} posts, with {rate:,} a second coming in", "median s", "worst of 10 s"
     file, store = folder / "posts.csv", folder / "posts.hubbub"
     fill(file, size)
-    took, _ = run(*HUBBUB, "watch", file, "--store", store, "--once", *FAST)
-    yield f"filling it, with reasons and two topics: {size / took:,.0f} posts/s", None, None
-    with serving(store) as (_, client), running("watch", file, "--store", store, *FAST):
+    filling, *_ = ingest(file, store, size, *FAST, *LABELS)
+    yield f"filling it, with reasons and two topics: {filling:,.0f} posts/s", None, None
+    with serving(store) as (_, client), running("watch", file, "--store", store, *FAST, *LABELS):
         for query in QUERIES:
             fetch(client, query)
         with writing(file, size, rate):
@@ -222,25 +242,24 @@ def queries(folder: Path, size: int = 10_000_000, rate: int = 5_000) -> Iterator
                 yield query, float(np.median(times)), max(times)
 
 
-def kills(folder: Path, size: int = 100, step: int = 20_000) -> Iterator[Line]:
+def kills(folder: Path, size: int = 100, backlog: int = 90_000) -> Iterator[Line]:
     """One source has ids. The other has none, and repeats its texts."""
     yield "kills", "with work left", "posts", "lost", "doubled", "totals off by"
     with_ids, without, store = (folder / name for name in ("a.csv", "b.csv", "posts.hubbub"))
-    command, early = ("watch", with_ids, without, "--store", store, "--model", "fast"), 0
-    for turn in range(size + 1):
-        append(with_ids, posts(turn * step, step))
-        append(without, posts(0, step // 10).select("text"))
-        if not turn:
-            whole, _ = run(*HUBBUB, *command, "--once")
-            continue
+    command, early, total = ("watch", with_ids, without, "--store", store, *FAST), 0, 0
+    for turn in range(1, size + 1):
         before = stored(store)
+        more = max(before + backlog - total, 0)
+        append(with_ids, posts(total, more))
+        append(without, posts(0, 100).select("text"))
+        total += more + 100
         with running(*command) as watcher:
             # Most kills wait for the first commit, or nearly all would land in the imports.
             while turn % 5 and stored(store) == before:
                 time.sleep(0.01)
-            time.sleep(random.uniform(0, 0.1 if turn % 5 else whole))
+            time.sleep(random.uniform(0, 0.4 if turn % 5 else 2))
             watcher.send_signal(signal.SIGKILL)
-        early += stored(store) < (turn + 1) * (step + step // 10)
+        early += stored(store) < total
     run(*HUBBUB, *command, "--once")
     written = pl.concat(
         (pl.read_csv(file, infer_schema=False) for file in (with_ids, without)), how="diagonal"
@@ -260,7 +279,7 @@ def kills(folder: Path, size: int = 100, step: int = 20_000) -> Iterator[Line]:
     )
 
 
-def memory(folder: Path, size: int = 1_200, rate: int = 2_000) -> Iterator[Line]:
+def memory(folder: Path, size: int = 1_200, rate: int = 4_000) -> Iterator[Line]:
     """`size` is in seconds. The posts come faster than the accurate model labels them."""
     yield "seconds", "posts", "waiting", "watcher MB", "server MB"
     file, store = folder / "posts.csv", folder / "posts.hubbub"
@@ -282,7 +301,8 @@ def memory(folder: Path, size: int = 1_200, rate: int = 2_000) -> Iterator[Line]
 
 
 def resident(process: subprocess.Popen) -> float:
-    return int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(process.pid)])) / 1024
+    status = Path(f"/proc/{process.pid}/status").read_text()
+    return int(status.partition("VmRSS:")[2].split()[0]) / 1024
 
 
 def main(name: str | None = None, *sizes: str) -> None:

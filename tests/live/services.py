@@ -116,6 +116,7 @@ class Facebook(Service):
     @staticmethod
     def error(code, headers=None):
         error = {"message": f"Something about {TOKEN}", "type": "OAuthException", "code": code}
+        error |= {"error_subcode": 33} if code == 100 else {}
         return 400, {"error": error}, headers or {}
 
 

@@ -113,7 +113,8 @@ def test_only_a_replay_tells_of_the_past(store):
 @pytest.mark.parametrize(
     ("rule", "negative", "headline"),
     [
-        ("crossing", 19, None),
+        ("crossing", 21, None),
+        ("crossing>0", 21, "Negative has overtaken"),
         ("crossing", 30, "Negative has overtaken positive in a thread: 60% against 40%"),
         ("forecast>30%", 0, None),
         ("forecast>30%", 20, "A thread is forecast to turn negative"),

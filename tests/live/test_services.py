@@ -158,6 +158,14 @@ def test_facebook_comments_without_ids_are_kept_once(start, path):
     assert [facebook.collect().changes.total() for _ in range(2)] == [5, 0]
 
 
+def test_an_empty_list_from_facebook_does_not_empty_the_store(start):
+    facebook = start("facebook")
+    facebook.add(20)
+    facebook.collect()
+    facebook.posts["1_10"] = []
+    assert facebook.collect().changes == {}
+
+
 def test_a_facebook_page_is_followed_post_by_post(start, path):
     facebook = start("facebook")
     facebook.add(2)

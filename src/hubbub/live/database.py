@@ -138,7 +138,7 @@ def listed(values: Iterable[object]) -> str:
 def as_frame(rows: Sequence[Any], schema: Mapping[str, Any]) -> pl.DataFrame:
     """SQLite holds times and flags as integers."""
     held = {n: pl.Int64 if t in (pl.Datetime, pl.Boolean) else t for n, t in schema.items()}
-    return pl.DataFrame(rows, held, orient="row").cast(dict(schema))
+    return pl.DataFrame(rows, held, orient="row").cast(pl.Schema(schema))
 
 
 def insert(db: sqlite3.Connection, table: str, rows: pl.DataFrame, on_conflict: str = "") -> None:

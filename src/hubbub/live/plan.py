@@ -31,7 +31,7 @@ class Plan(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True
     sources: tuple[str | Source, ...] = ()
     once: bool = False
     interval: float | None = None
-    speed: float = 1
+    speed: float | str = 1
     x_cap: int | None = None
 
     model: str | None = None
@@ -75,6 +75,14 @@ class Plan(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True
         }
 
     @property
+    def pace(self) -> float:
+        """The `speed` as a number."""
+        try:
+            return math.inf if self.speed == "max" else float(str(self.speed).removesuffix("x"))
+        except ValueError:
+            return math.nan
+
+    @property
     def rules(self) -> list[Rule]:
         return [Rule.parse(rule) if isinstance(rule, str) else rule for rule in self.alerts]
 
@@ -99,7 +107,7 @@ class Plan(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True
                 raise HubbubError(
                     f"Give --interval from {SHORTEST_INTERVAL} to {LONGEST_INTERVAL:,} seconds."
                 )
-        if not 0 < self.speed <= math.inf:
+        if not self.pace > 0:
             raise HubbubError("Give --speed a number above 0, such as 60, or max.")
         Layout(every=self.thread_period)
         topics = [topic.split(",")[0].strip() for topic in self.typed_topics]

@@ -16,10 +16,10 @@ from hubbub.posts import LABEL_COLUMNS, POST_COLUMNS
 
 Checkpoint = dict[str, Any]
 
-GIVEN = pl.Schema({"key": pl.String, **POST_COLUMNS, "thread_title": pl.String})
+GIVEN = pl.Schema({"key": pl.String(), **POST_COLUMNS, "thread_title": pl.String()})
 LABELS = pl.Schema({**LABEL_COLUMNS, **rollups.FACETS})
 REVIEWS = pl.Schema(dict.fromkeys(("corrected", "corrected_kind", "checked"), pl.String))
-STORED = pl.Schema({"number": pl.Int64, **GIVEN, **LABELS, **REVIEWS, "own_columns": pl.String})
+STORED = pl.Schema({"number": pl.Int64(), **GIVEN, **LABELS, **REVIEWS, "own_columns": pl.String()})
 POSTS = f"SELECT {', '.join(STORED)} FROM posts"
 TOPIC_NAMES = pl.col("topics").str.strip_chars("\n").str.split("\n")
 

@@ -21,12 +21,14 @@ from hubbub.live.feeds.replay import Replay
 from hubbub.live.following import Follower
 from hubbub.live.labelling import FirstPass, SecondPass
 from hubbub.live.plan import Plan
+from hubbub.live.rollups import DAY
 from hubbub.live.store import Store
 
 _TICK_SECONDS = 0.1
 _CHECK_SECONDS, _IDLE_CHECK_SECONDS = 1, 60
 _CHECKING_SHARE = 0.05  # Of one core, at most.
 _PARTING_SECONDS = 3  # For a request that is under way.
+_LONG_BACKLOG = 10_000
 _LAST_DELIVERIES = (0, 1, 2)  # The seconds before each.
 
 
@@ -36,7 +38,7 @@ class Watcher:
     def __init__(self, plan: Plan, say: Callable[[str], Any] = lambda line: None) -> None:
         self.plan, self._say = plan, say
         self.setup = Setup(
-            once=plan.once, speed=plan.speed, x_cap=plan.x_cap, reading=plan.reading, say=say
+            once=plan.once, speed=plan.pace, x_cap=plan.x_cap, reading=plan.reading, say=say
         )
         self.feeds: list[Feed] = [
             feed_for(name, replace(self.setup, interval=interval))
@@ -46,6 +48,7 @@ class Watcher:
         self._second_pass = SecondPass(plan.model, plan.reasons, plan.typed_topics)
         self._courier = Courier(plan.notify, say)
         self._followers: list[Follower] = []
+        self._is_behind = False
         self._fault: BaseException | None = None
 
     @property
@@ -110,10 +113,20 @@ class Watcher:
                 return True
             if time.monotonic() > beaten + health.HEARTBEAT_SECONDS:
                 beaten = time.monotonic()
+                self._tell_backlog(store)
                 health.beat(
                     store, (f.feed.name for f in self._followers if f.state in health.RUNNING)
                 )
         return False
+
+    def _tell_backlog(self, store: Store) -> None:
+        waiting = store.value("SELECT total(posts) FROM totals WHERE size = ? AND waiting", DAY)
+        if waiting >= _LONG_BACKLOG and not self._is_behind:
+            self._say(
+                f"{waiting:,.0f} posts are kept with quick labels, and wait for better ones. "
+                "With --model fast none would wait."
+            )
+        self._is_behind = waiting >= (1 if self._is_behind else _LONG_BACKLOG)
 
     def _label(self, store: Store, _: Lookout) -> None:
         while not self.setup.stop.is_set():
@@ -136,7 +149,7 @@ class Watcher:
     def _try_check(self, lookout: Lookout) -> None:
         """A fault in judging must not stop the collecting."""
         try:
-            lookout.check()
+            lookout.check(self.setup.stop)
         except StoreError:
             raise
         except Exception as error:

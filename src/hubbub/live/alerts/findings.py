@@ -19,6 +19,7 @@ from hubbub.live.store import Store
 _HISTORY_PERIODS, _MOST_PERIODS = 400, 5_000
 _MOST_STEPS = 200_000
 _MOST_THREADS = 300
+_LEAD = 0.05  # The curves of an evenly split thread cross again and again.
 # While posts wait for the model, a period is judged once it has labelled most of them, or enough.
 _MOST, _ENOUGH = 0.9, 200
 
@@ -44,7 +45,7 @@ class Check:
 
     def findings(self, rule: Rule) -> Iterator[Finding]:
         ways = {"jump": self._jumps, "crossing": self._crossings, "forecast": self._forecasts}
-        found = ways.get(rule.when, self._beyond_limit)(rule)
+        found = ways.get(rule.when, self._thresholds)(rule)
         return (finding for finding in found if finding.stop >= self.since)
 
     @cached_property
@@ -56,42 +57,31 @@ class Check:
         view = View(since=_spelled(self.since), model=self.model)
         return LiveThreads(Selection(self.store, view), _MOST_THREADS)
 
-    def _beyond_limit(self, rule: Rule) -> Iterator[Finding]:
+    def _thresholds(self, rule: Rule) -> Iterator[Finding]:
         """Over a window that slides, so that an incident is not halved by the turn of an hour."""
         length = seconds_in(rule.every)
         every, step = ("1h", HOUR) if length >= DAY and not length % HOUR else ("1m", MINUTE)
         start = max(self.since, self._now - _MOST_STEPS * step) - length
         sums = pl.col("all", "posts", "own", "hits").rolling_sum(length // step, min_samples=1)
         windows = self._tally(rule, every, start).with_columns(sums)
-        is_whole = pl.int_range(pl.len()) >= length // step
+        if rule.below is not None:
+            windows = windows[length // step : -1]  # Too little is no news in a part of a window.
+        value = pl.col("all")
         if rule.when == "share":
             value = pl.when(pl.col("own") >= rule.min_posts).then(_share())
-        else:
-            value = (
-                (_share() * pl.col("posts")).round().fill_nan(0)
-                if rule.sentiment
-                else pl.col("all")
-            )
-            value = pl.when(is_whole | (rule.below is None)).then(value)
+        elif rule.sentiment:
+            value = _hits()
         is_beyond = value > rule.above if rule.below is None else value < rule.below
         for run in _runs(windows.with_columns(value=value, holds=is_beyond), step):
-            side, limit = ("above", rule.above) if rule.below is None else ("below", rule.below)
-            if rule.when == "share":
-                what = f"{run['value']:.0%} of {run['own']:,} posts{_about(rule)} in {rule.every}"
-                headline = (
-                    f"{what} are {rule.sentiment or 'negative'}, {side} the limit of {limit:.0%}"
-                )
-            else:
-                what = " ".join(filter(None, [f"{run['value']:,.0f}", rule.sentiment, "posts"]))
-                headline = f"{what}{_about(rule)} in {rule.every}, {side} the limit of {limit:,.0f}"
-            yield self._finding(rule, run, headline, since=run["start"] + step - length)
+            since = run["start"] + step - length
+            yield self._finding(rule, run, _beyond_limit(rule, run), since=since)
 
     def _jumps(self, rule: Rule) -> Iterator[Finding]:
         length = seconds_in(rule.every)
         start = max(self.since, self._now - _MOST_PERIODS * length) - _HISTORY_PERIODS * length
         if (tally := self._tally(rule, rule.every, start)).is_empty():
             return
-        hits = (_share() * pl.col("posts")).fill_nan(0)
+        hits = _hits()
         counts = tally.select("period", pl.when(hits.is_not_null()).then("posts"), negative=hits)
         judged = spikes.detect(counts, every=rule.every).with_columns(holds="jump")
         for run in _runs(judged, length):
@@ -105,10 +95,11 @@ class Check:
             )
 
     def _crossings(self, rule: Rule) -> Iterator[Finding]:
-        is_turned = pl.col("status") == "turned"
-        for thread in self._threads.summary.filter(
-            is_turned, pl.col("comments") >= rule.min_posts
-        ).to_dicts():
+        is_clear = pl.col("negative") - pl.col("positive") > (
+            _LEAD if rule.above is None else rule.above
+        )
+        turned = self._threads.summary.filter(is_clear, status="turned")
+        for thread in turned.filter(pl.col("comments") >= rule.min_posts).to_dicts():
             if (start := thread["crossings"][-1]) >= self.since:
                 scores = f"{thread['negative']:.0%} against {thread['positive']:.0%}"
                 headline = f"Negative has overtaken positive in a thread: {scores}"
@@ -174,6 +165,21 @@ def _share() -> pl.Expr:
     """Of the hits among the model's own labels. Null where other models labelled too many."""
     is_judged = pl.col("own") >= (_MOST * pl.col("posts")).clip(upper_bound=_ENOUGH)
     return pl.when(is_judged).then(pl.col("hits") / pl.col("own"))
+
+
+def _hits() -> pl.Expr:
+    """Among all the labelled posts, going by those that the model has reached."""
+    return (_share() * pl.col("posts")).round().fill_nan(0)
+
+
+def _beyond_limit(rule: Rule, run: dict[str, Any]) -> str:
+    side, limit = ("above", rule.above) if rule.below is None else ("below", rule.below)
+    posts = f"posts{_about(rule)} in {rule.every}"
+    if rule.when == "share":
+        share = f"{run['value']:.0%} of {run['own']:,} {posts} are {rule.sentiment or 'negative'}"
+        return f"{share}, {side} the limit of {limit:.0%}"
+    count = f"{run['value']:,.0f} {rule.sentiment or ''}".strip()
+    return f"{count} {posts}, {side} the limit of {limit:,.0f}"
 
 
 def _runs(periods: pl.DataFrame, length: int) -> list[dict[str, Any]]:

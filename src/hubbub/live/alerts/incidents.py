@@ -1,6 +1,7 @@
 """Findings become incidents, and each incident one message, however often it is found again."""
 
 import json
+import threading
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -34,7 +35,7 @@ class Lookout:
     say: Callable[[str], Any] = lambda line: None
     _checked_until: int = 0
 
-    def check(self) -> None:
+    def check(self, stop: threading.Event | None = None) -> None:
         now, is_labelled = clock(self.store), self.store.waiting(1).is_empty()
         first = self.store.value("SELECT min(start) FROM totals WHERE size = ?", MINUTE)
         if first is None:
@@ -43,6 +44,8 @@ class Lookout:
         check = Check(self.store, self.model, self.timezone, since)
         findings = [finding for rule in self.rules for finding in check.findings(rule)]
         for finding in sorted(findings, key=lambda finding: finding.start):
+            if stop and stop.is_set():  # Each message takes a second or so to compose.
+                return
             self._record(finding)
         if is_labelled:
             self._checked_until = now

@@ -34,7 +34,7 @@ class Rule(
             raise HubbubError(
                 f"A {self.when} alert needs one limit, above or below, as in {example}"
             )
-        if (self.when in ("jump", "crossing") and limits) or (self.is_for_threads and self.below):
+        if (self.when == "jump" and limits) or (self.is_for_threads and self.below is not None):
             raise HubbubError(f"A {self.when} alert takes no such limit. Leave it out")
         if self.when != "volume" and not all(0 <= limit <= 1 for limit in limits):
             raise HubbubError(f"A {self.when} alert's limit is from 0 to 1. For 40%, write 0.4")

@@ -29,7 +29,8 @@ _COMMENTS = {
 }
 _OVERLAP_SECONDS = 60  # A comment may be listed a little later than one written after it.
 _TEMPORARY, _THROTTLED = {1, 2}, {4, 17, 32, 341, 368, 613, 80001}
-_BAD_TOKEN, _NO_SUCH_OBJECT = {102, 190}, 100
+_BAD_TOKEN, _NO_SUCH_OBJECT = {102, 190}, (100, 33)  # The last is a code and its subcode.
+_FEW_COMMENTS = 5
 
 
 class FacebookPost(Service):
@@ -56,18 +57,21 @@ class FacebookPost(Service):
             last = newest[post["id"]]
             for comments in self.comments(post, since=last and last - _OVERLAP_SECONDS):
                 if latest := comments["created_at"].dt.epoch("s").max():
-                    newest[post["id"]] = max(newest[post["id"]] or 0, latest)  # type: ignore[type-var]
+                    newest[post["id"]] = max(newest[post["id"]] or 0, latest)
                 yield Batch(comments, newest.copy())
 
     def review(self, store: Store) -> Batches:
         for post in self._posts:
-            if (missing := self.latest(store, post["id"])).is_empty():
+            missing = stored = self.latest(store, post["id"])
+            if stored.is_empty():
                 continue
             since = missing["created_at"].dt.epoch("s")[0] - 1
             for comments in self.comments(post, since=since):
                 missing = missing.join(comments, on="key", how="anti")
                 yield Batch(comments)
-            yield Batch(deleted=missing["key"].to_list())
+            # If all seem to have gone at once, the token has more likely lost sight of them.
+            if len(missing) < max(len(stored), _FEW_COMMENTS):
+                yield Batch(deleted=missing["key"].to_list())
 
     def comments(self, post: Record, *, since: int | None) -> Iterator[pl.DataFrame]:
         begun = post.get("created_time")
@@ -116,7 +120,7 @@ class FacebookPost(Service):
             return self.refusal(said, code, f"Put a new token in {self.token_variable}.")
         if code in (3, 10, *range(200, 300)):
             return self.refusal(said, code, "Use a Page token that may read comments.")
-        return self.usual_failure(reply, said, code)
+        return self.usual_failure(reply, said, (code, part(reply.body, "error", "error_subcode")))
 
 
 class FacebookPage(FacebookPost):

@@ -37,7 +37,7 @@ class YouTube(Service):
 
     def collect(self, checkpoint: Checkpoint, store: Store) -> Batches:
         since = checkpoint.get("since", 0)
-        newest = checkpoint.get("newest", since)
+        newest: float = checkpoint.get("newest") or since
         for threads, token in self._pages(since, checkpoint.get("page")):
             newest = max([newest, *map(_published, threads)])
             resume = (
@@ -115,9 +115,8 @@ class YouTube(Service):
     def _comments(self, **wanted: object) -> Record:
         """Empty if what was asked for is gone."""
         try:
-            return {"items": []} | self.get(
-                "comments", part="snippet", textFormat="plainText", **wanted
-            )
+            page = self.get("comments", part="snippet", textFormat="plainText", **wanted)
+            return {"items": [], **page}
         except RefusalError as error:
             if error.code != "commentNotFound":
                 raise

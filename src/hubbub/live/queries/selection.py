@@ -35,23 +35,29 @@ class Selection:
         """The `posts` with each combination of labels, topics, source and model."""
         return self.counts(list(FACETS), timed=False)
 
-    def counts(
-        self, by: Sequence[str], *, timed: bool = True, sizes: Sequence[int] = SIZES
-    ) -> pl.DataFrame:
-        """`posts` by these facets and, if `timed`, by the `size` and `start` of a stretch."""
+    def counts(self, by: Sequence[str], *, timed: bool = True, step: int = 0) -> pl.DataFrame:
+        """`posts` by these facets and, if `timed`, by the `size` and `start` of a stretch.
+
+        With a `step`, no stretch crosses a multiple of that many seconds.
+        """
         keys = ["size", "start", *by] if timed else list(by)
-        schema = {name: FACETS.get(name, pl.Int64) for name in (*keys, "posts")}
         if self._needs_posts:
             found = self._searched
         else:
             test, values = all_of(self.view.of_facets())
+            stepped = {"start": f"start / {step} * {step}"} if step else {}
+            groups = ", ".join(stepped.get(key, key) for key in keys)
             part = (
-                f"SELECT {', '.join(keys)}, sum(posts) FROM totals "
-                f"WHERE size = ? AND start >= ? AND start < ? AND {test} GROUP BY {', '.join(keys)}"
+                f"SELECT {groups}, sum(posts) FROM totals "
+                f"WHERE size = ? AND start >= ? AND start < ? AND {test} GROUP BY {groups}"
             )
+            sizes = [size for size in SIZES if not step % size]
             pieces = list(_cover(self.start, self.stop, sizes)) or [(0, 0, 0)]
-            arguments = (value for piece in pieces for value in (*piece, *values))
-            found = self.store.frame(schema, " UNION ALL ".join([part] * len(pieces)), *arguments)
+            found = self.store.frame(
+                {name: FACETS.get(name, pl.Int64) for name in (*keys, "posts")},
+                " UNION ALL ".join([part] * len(pieces)),
+                *(value for piece in pieces for value in (*piece, *values)),
+            )
         found = found.with_columns(pl.col(pl.String).replace("", None))
         return found.group_by(keys).agg(pl.sum("posts"))
 

@@ -1,6 +1,6 @@
 """A selection's counts as the tables that charts, alerts and the API take."""
 
-from collections.abc import Sequence
+import math
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
@@ -13,7 +13,7 @@ from hubbub.analyses.periods import calendar, period
 from hubbub.errors import HubbubError
 from hubbub.live.queries.selection import Selection
 from hubbub.live.queries.view import EVER, seconds_in
-from hubbub.live.rollups import DAY, SIZES
+from hubbub.live.rollups import DAY, MINUTE
 from hubbub.live.store import TOPIC_NAMES
 from hubbub.posts import SENTIMENTS
 
@@ -41,7 +41,7 @@ class Series:
         if counts.is_empty():
             return None
         first, last = _ends(selection, counts)
-        most = np.clip(counts["posts"].sum() / _POSTS_A_PERIOD, *_READABLE_PERIODS)
+        most = np.clip(int(counts["posts"].sum()) / _POSTS_A_PERIOD, *_READABLE_PERIODS)
         readable = (every for every in _USUAL if (last - first) / seconds_in(every) <= most)
         every = selection.view.every or next(readable, _USUAL[-1])
         if (last - first) / seconds_in(every) > MOST_PERIODS and selection.view.every:
@@ -58,7 +58,7 @@ class Series:
 
     def counts(self, *by: str) -> pl.DataFrame:
         """`period`, these facets and `posts`, where there are any."""
-        counts = self.selection.counts(by, sizes=self._sizes())
+        counts = self.selection.counts(by, step=self._step())
         starts = pl.from_epoch("start").cast(pl.Datetime("us", "UTC"))
         return (
             counts.with_columns(created_at=starts)
@@ -68,12 +68,12 @@ class Series:
             .sort("period")
         )
 
-    def _sizes(self) -> Sequence[int]:
-        """The totals whose stretches never straddle two periods."""
+    def _step(self) -> int:
+        """The longest stretch of seconds that never straddles two periods."""
         zone, year = ZoneInfo(self.selection.timezone), as_time(self.last).year
         offsets = (zone.utcoffset(datetime(year, month, 1)) for month in (1, 7))
-        cuts = [self.seconds, *(o.total_seconds() for o in offsets if o)]
-        return [size for size in SIZES if not any(cut % size for cut in cuts)] or SIZES[:1]
+        cuts = (int(offset.total_seconds()) for offset in offsets if offset)
+        return max(math.gcd(DAY, self.seconds, *cuts) // MINUTE, 1) * MINUTE
 
 
 def shares(counts: pl.DataFrame, groups: pl.DataFrame | None = None) -> pl.DataFrame:

@@ -1,7 +1,7 @@
 """The figures of the dashboard's first page, drawn by the report's charts."""
 
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import cycle
 from typing import Any
 
@@ -17,6 +17,7 @@ from hubbub.web.wording import reason_name
 Row = dict[str, Any]
 
 _REST = "All others"
+_FEWEST_PERIODS, _BAR_WIDTH = 12, 0.8
 _GAP = {"type": "rect", "yref": "paper", "y0": 0, "y1": 1, "layer": "below", "opacity": 0.25}
 
 
@@ -69,7 +70,8 @@ class Overview:
         if not (span := self.series):
             return {}
         counts = span.counts("sentiment", "reason", "topics")
-        shares, every = series.shares(counts, span.periods()), span.every
+        periods, every = span.periods(), span.every
+        shares = series.shares(counts, periods)
         leading = {
             row["reason"]: reason_name(row["reason"])
             for row in self.reasons[: len(charts.PALETTE) - 1]
@@ -83,31 +85,39 @@ class Overview:
             "reasons": _stacked(reasons, "reason", self.reason_colours, every),
             "topics": _stacked(series.by_topic(counts), "topic", self.topic_colours, every),
         }
+        links, starts = (
+            partial(self._links, span, periods["period"]),
+            periods["period"].dt.epoch("s"),
+        )
+        stop = starts[-1] + span.seconds
+        shown = self._stretch(span, min(starts[0], stop - _FEWEST_PERIODS * span.seconds), stop)
+        usual, shading = links(), [self._shading(gap, span) for gap in self.gaps]
         for name, figure in figures.items():
-            figure["links"] = self._links(
-                span, {"sentiment": "negative"} if name == "reasons" else {}
-            )
-            figure["layout"]["shapes"] += [self._shading(gap, span) for gap in self.gaps]
+            figure["links"] = links(sentiment="negative") if name == "reasons" else usual
+            figure["layout"]["shapes"] += shading
+            figure["layout"]["xaxis"]["range"] = shown
+            for bars in (trace for trace in figure["data"] if trace.get("type") == "bar"):
+                bars["width"] = _BAR_WIDTH * span.seconds * 1_000  # Or a lone bar fills the chart.
         return figures
 
-    def _links(self, span: Series, filters: Mapping[str, str]) -> dict[str, str]:
+    def _links(self, span: Series, starts: pl.Series, **filters: str) -> dict[str, str]:
         """The address of each period's posts, by the period's place on the chart."""
-        starts = span.periods()["period"]
         ends = zip(starts.dt.epoch("s"), starts.dt.offset_by(span.every).dt.epoch("s"), strict=True)
         links = (self._here.link(**self._here.during(*each), **filters) for each in ends)
         return dict(zip(charts.clock(starts), links, strict=True))
 
     def _shading(self, gap: Row, span: Series) -> charts.Figure:
-        ends = max(gap["start"], span.first), min(gap["stop"] or span.last, span.last)
-        # A period is drawn centred on its start, so shading is moved back by half of one.
-        x0, x1 = charts.clock(pl.Series([self._here.local(end - span.seconds / 2) for end in ends]))
+        x0, x1 = self._stretch(
+            span, max(gap["start"], span.first), min(gap["stop"] or span.last, span.last)
+        )
         colour = charts.COLOURS["neutral"]
-        return _GAP | {
-            "x0": x0,
-            "x1": x1,
-            "fillcolor": colour,
-            "line": {"color": colour, "width": 2},
-        }
+        line = {"color": colour, "width": 2}  # All that shows of a short gap.
+        return _GAP | {"x0": x0, "x1": x1, "fillcolor": colour, "line": line}
+
+    def _stretch(self, span: Series, *ends: float) -> list[str]:
+        """A period is drawn centred on its start, so times are moved back by half of one."""
+        times = [self._here.local(max(end - span.seconds / 2, 0)) for end in ends]
+        return charts.clock(pl.Series(times))
 
     @staticmethod
     def _ranked(counts: pl.DataFrame, column: str) -> list[Row]:

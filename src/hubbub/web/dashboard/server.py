@@ -20,7 +20,7 @@ class Server:
             family = socket.AF_INET6 if ":" in host else socket.AF_INET
             self._socket = socket.create_server((host, port), family=family)
         except OSError as error:
-            why = os.strerror(error.errno) if (error.errno or 0) > 0 else "No such address"
+            why = os.strerror(error.errno) if error.errno and error.errno > 0 else "No such address"
             raise HubbubError(
                 f"Cannot listen on {host}, port {port}: {why}. Try another --port or --host."
             ) from None
