@@ -81,21 +81,14 @@ class Follower:
                 return
 
     def _back_off(self, error: Exception) -> float | None:
-        # Any other error may quote a request, so only its kind is told.
-        unforeseen = f"It sent something that could not be read ({type(error).__name__})."
-        detail = str(error) if isinstance(error, TemporaryError) else unforeseen
-        doubled, self._faults = 2 ** min(self._faults, 20), self._faults + 1
-        state, wait = (
-            health.RETRYING,
-            min(FIRST_WAIT * doubled, LONGEST_WAIT) * random.uniform(0.8, 1),
-        )
-        if isinstance(error, RateLimitError):
-            left = (error.until or 0) - time.time()
-            unsaid = min(FIRST_LIMIT_WAIT * doubled, LONGEST_WAIT_ONCE)
-            state, wait = (
-                health.WAITING,
-                min(max(left + 0.5, wait), _LONGEST_LIMIT_SECONDS) if error.until else unsaid,
-            )
+        detail = str(error)
+        if not isinstance(error, TemporaryError):
+            # It may quote a request, with its credentials.
+            what = type(error).__name__ if self.feed.is_remote else repr(error)[:200]
+            detail = f"It gave something that could not be read ({what})."
+        state = health.WAITING if isinstance(error, RateLimitError) else health.RETRYING
+        wait = _pause(error, self._faults)
+        self._faults += 1
         if self.feed.setup.once and (self._faults > MOST_FAULTS or wait > LONGEST_WAIT_ONCE):
             self._report(health.FAILED, f"{detail} Try again later.")
             return None
@@ -110,3 +103,13 @@ class Follower:
         if detail or (self._detail and state == health.UP):
             self.feed.setup.say(f"{self.feed.name}: {detail or 'It is back.'}{then}")
         self.state, self._detail = state, detail
+
+
+def _pause(error: Exception, earlier_faults: int) -> float:
+    doubled = 2.0 ** min(earlier_faults, 20)
+    usual = min(FIRST_WAIT * doubled, LONGEST_WAIT) * random.uniform(0.8, 1)
+    if not isinstance(error, RateLimitError):
+        return usual
+    if error.until is None:
+        return min(FIRST_LIMIT_WAIT * doubled, LONGEST_WAIT_ONCE)
+    return min(max(error.until - time.time() + 0.5, usual), _LONGEST_LIMIT_SECONDS)

@@ -15,6 +15,10 @@ if TYPE_CHECKING:
 
 _LONGEST_WAIT_SECONDS = 900
 _MOST_ATTEMPTS = 700  # About a week's.
+_DUE = """SELECT incident, destination, title, body, attempts FROM outbox
+    WHERE due <= ? OR ? ORDER BY incident"""
+_THIS = "WHERE incident = ? AND destination = ?"
+_POSTPONE = f"UPDATE outbox SET attempts = attempts + 1, due = ? {_THIS}"
 
 
 class Courier:
@@ -27,30 +31,20 @@ class Courier:
 
     def deliver(self, store: Store, *, at_once: bool = False) -> None:
         """Try each message that is due, or `at_once` every one, in order."""
-        query = (
-            "SELECT incident, destination, title, body, attempts FROM outbox WHERE due <= ? OR ?"
-        )
-        failing = set()
-        for *key, title, body, attempts in store.rows(
-            f"{query} ORDER BY incident", time.time(), at_once
-        ):
-            channel = self.destinations.get(to := key[1])
-            is_sent = to not in failing and channel is not None and _send(channel, title, body)
-            this = "WHERE incident = ? AND destination = ?"
+        failing = set[str]()
+        for incident, to, title, body, attempts in store.rows(_DUE, time.time(), at_once):
+            channel = None if to in failing else self.destinations.get(to)
+            is_sent = channel is not None and _send(channel, title, body)
             with store.writing() as db:
                 if is_sent or attempts >= _MOST_ATTEMPTS:
-                    db.execute(f"DELETE FROM outbox {this}", key)
+                    db.execute(f"DELETE FROM outbox {_THIS}", (incident, to))
                     announce(db)
                 else:
                     due = time.time() + min(2**attempts, _LONGEST_WAIT_SECONDS)
-                    db.execute(
-                        f"UPDATE outbox SET attempts = attempts + 1, due = ? {this}", (due, *key)
-                    )
+                    db.execute(_POSTPONE, (due, incident, to))
+            if not (is_sent or attempts or to in failing):
+                self._say("An alert could not be delivered. It is kept, and will be tried again.")
             if not is_sent:
-                if not attempts and to not in failing:
-                    self._say(
-                        "An alert could not be delivered. It is kept, and will be tried again."
-                    )
                 failing.add(to)
 
 

@@ -60,14 +60,9 @@ class Lookout:
                     self._extend(number, min(start, finding.start), max(stop, finding.stop))
                 return
         # An old incident that drags on under one rule must not silence a new one under another.
-        is_told = any(abs(start - finding.start) <= quiet for _, _, start, _ in near)
-        message = (
-            None
-            if is_told
-            else compose(
-                finding, self.store, model=self.model, timezone=self.timezone, link=self.link
-            )
-        )
+        is_told, message = any(abs(start - finding.start) <= quiet for *_, start, _ in near), None
+        if not is_told:
+            message = compose(finding, self.store, self.model, self.timezone, link=self.link)
         with self.store.writing() as db:
             told = (finding.headline, finding.title[:200], message.theme) if message else [None] * 3
             number = db.execute(

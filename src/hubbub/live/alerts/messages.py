@@ -28,7 +28,7 @@ class Message(NamedTuple):
     theme: str | None
 
 
-def compose(finding: Finding, store: Store, *, model: str, timezone: str, link: str) -> Message:
+def compose(finding: Finding, store: Store, model: str, timezone: str, *, link: str) -> Message:
     """`link` is the dashboard's address, if it has one."""
     theme, examples = samples.rising_theme(Selection(store, finding.view))
     began = as_time(finding.start).astimezone(ZoneInfo(timezone))

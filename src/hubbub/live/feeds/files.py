@@ -41,12 +41,8 @@ class Files(Feed):
             found = [path.resolve() for path in paths.find(self.target)[0]]
         except HubbubError as error:
             raise TemporaryError(str(error)) from None
-        own = store.path.resolve()
-        found = [
-            p
-            for p in found
-            if p not in {own, *(Path(f"{own}-{e}") for e in ("wal", "shm", "lock"))}
-        ]
+        own = {f"{store.path.resolve()}{ending}" for ending in ("", "-wal", "-shm", "-lock")}
+        found = [path for path in found if str(path) not in own]
         states = {str(path): checkpoint[str(path)] for path in found if str(path) in checkpoint}
         self._open = {path: self._open[path] for path in found if path in self._open}
         for path in found:
