@@ -92,11 +92,15 @@ def throughput(folder: Path, size: int = 2_000_000) -> Iterator[Line]:
     )
     shuffled = pl.col("id").hash().cast(pl.String)
     for name, change in {
-        "ids that rise": lambda table: table,
-        "no ids": lambda table: table.drop("id"),
-        "random ids": lambda table: table.with_columns(shuffled),
+        "CSV, ids that rise": lambda table: table,
+        "JSON Lines, ids that rise": lambda table: table,
+        "CSV, no ids": lambda table: table.drop("id"),
+        "CSV, random ids": lambda table: table.with_columns(shuffled),
     }.items():
-        file, store = folder / "posts.csv", folder / "posts.hubbub"
+        file, store = (
+            folder / f"posts.{'csv' if 'CSV' in name else 'jsonl'}",
+            folder / "posts.hubbub",
+        )
         fill(file, size, change)
         yield name, *ingest(file, store, size, *FAST), store.stat().st_size / size
         file.unlink()
@@ -224,8 +228,10 @@ def main(name: str | None = None, *sizes: str) -> None:
         sys.exit(f"Name one of: {', '.join(every)}.")
     random.seed(0)
     for benchmark in [every[name]] if name else every.values():
-        with TemporaryDirectory() as folder:
-            lines = benchmark(Path(folder), *map(int, sizes))
+        with (
+            TemporaryDirectory() as folder,
+            closing(benchmark(Path(folder), *map(int, sizes))) as lines,
+        ):
             print_table(next(lines), lines)
 
 

@@ -38,7 +38,9 @@ def posts(first: int, count: int) -> pl.DataFrame:
 
 def append(path: Path, table: pl.DataFrame) -> None:
     with path.open("ab") as file:
-        file.write(table.write_csv(include_header=not file.tell()).encode())
+        is_csv = path.suffix == ".csv"
+        text = table.write_csv(include_header=not file.tell()) if is_csv else table.write_ndjson()
+        file.write(text.encode())
 
 
 def fill(path: Path, count: int, change=lambda table: table) -> None:
