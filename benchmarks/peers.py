@@ -27,6 +27,12 @@ def vader() -> Peer:
     return lambda texts: [_by_sign(score(text)["compound"], band=0.05) for text in texts]
 
 
+def textblob(texts: list[str]) -> list[str]:
+    from textblob import TextBlob
+
+    return [_by_sign(TextBlob(text).polarity, band=0.05) for text in texts]
+
+
 def textblob_kinds(texts: list[str]) -> list[str]:
     from textblob import TextBlob
 

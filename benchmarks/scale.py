@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 import polars as pl
 
 import hubbub
-from benchmarks import live, peers
+from benchmarks import peers, watching
 from benchmarks.common import HUBBUB, print_table, rows, run, seconds
 from benchmarks.speed import fast, rate
 
@@ -35,8 +35,8 @@ def commands(folder: Path, largest: str = str(SIZES[-1])) -> Iterator[Line]:
     sizes = [size for size in SIZES if size <= int(largest)]
     yield "hubbub", *(f"{size:,} posts" for size in sizes)
     for size in {*sizes, min(sizes[-1], MOST_FOR_ACCURATE)}:
-        live.fill(folder / f"{size}.csv", size)
-    live.posts(0, sizes[-1]).select("created_at").gather_every(100).write_csv(folder / "events.csv")
+        watching.fill(folder / f"{size}.csv", size)
+    watching.posts(0, sizes[-1]).select("created_at").gather_every(100).write_csv(folder / "events.csv")
     table = ("-o", folder / "out.parquet")
     quick = ("--model", "fast")
     for name, options in {
@@ -79,7 +79,7 @@ def inputs(folder: Path) -> Iterator[Line]:
         )
         yield name, ours, "fastText, every core", theirs, ours / theirs
 
-    posts = live.posts(0, 100_000)
+    posts = watching.posts(0, 100_000)
     ours, theirs = (
         rate(fast, posts.to_pandas(), repeats=3),
         rate(peers.textblob_kinds, posts["text"].head(5000).to_list()),
@@ -107,10 +107,10 @@ def inputs(folder: Path) -> Iterator[Line]:
 
 def http(folder: Path) -> Iterator[Line]:
     yield "POST /api/label", "1 text, s", "1,000 texts, s"
-    with live.serving(folder / "posts.hubbub") as (_, client):
+    with watching.serving(folder / "posts.hubbub") as (_, client):
 
         def ask(model: str, size: int) -> float:
-            body = {"texts": live.tweets().head(size).to_list(), "model": model}
+            body = {"texts": watching.tweets().head(size).to_list(), "model": model}
             return seconds(
                 lambda: client.post("/api/label", json=body).raise_for_status(), repeats=3
             )

@@ -30,6 +30,7 @@ class Network(nn.Module):
             pretrained,
             num_hidden_layers=layers,
             add_pooling_layer=False,
+            attn_implementation="eager",  # The fused kind is slow to train in bf16 on a CPU.
             hidden_dropout_prob=0.0,
             attention_probs_dropout_prob=0.0,
         )

@@ -32,7 +32,7 @@ def label(
         all_posts=all_posts,
         target=target,
         target_column=target_column,
-        cues=lists.cues(outlets, slang) if features or outlets or slang else None,
+        cues=lists.cues_if(features, outlets, slang),
     )
     return frames.extend(x, labeller, **read_options)
 

@@ -27,6 +27,11 @@ def cues(outlets: Phrases, slang: Phrases) -> Cues:
     return Cues.of(_phrases(outlets), _phrases(slang))
 
 
+def cues_if(features: bool, outlets: Phrases, slang: Phrases) -> Cues | None:
+    """To give a list is also to ask for the cues."""
+    return cues(outlets, slang) if features or outlets or slang else None
+
+
 def with_weight(typed: str | Path) -> tuple[Path, float]:
     path, _, number = str(typed).rpartition("=")
     if not path or Path(typed).expanduser().exists():

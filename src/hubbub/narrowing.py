@@ -12,14 +12,13 @@ import polars as pl
 from hubbub.errors import HubbubError
 from hubbub.files.account import Account
 from hubbub.files.times import Times
-from hubbub.posts import POST_COLUMNS, is_repost
+from hubbub.posts import POST_COLUMNS, UNIQUE_ID_LENGTH, is_repost
 
 _LIST_COMMA = re.compile(r"(?<!\d),(?!\s)|,(?![\s\d])")
 # Scripts from Thai on join words, or a word and its particles, without spaces.
 _BEFORE_UNSPACED_SCRIPTS = "\u0e00"
 _NOT_IN_A_WORD = rf"[\W{_BEFORE_UNSPACED_SCRIPTS}-\u0eff\u3040-\ud7af]"
 _SPELLINGS = {"'": "['’]", "’": "['’]", "&": "&(?:amp;)?", " ": r"\s+", "*": r"\w*"}
-_UNIQUE_ID_LENGTH = 10  # A shorter id may be a row number, which each export starts again.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -135,7 +134,7 @@ class Repeats:
             pl.col(name) if name in posts.columns else pl.lit(None, POST_COLUMNS[name])
             for name in ("id", "text", "created_at", "author")
         )
-        is_unique = post_id.str.len_bytes() >= _UNIQUE_ID_LENGTH
+        is_unique = post_id.str.len_bytes() >= UNIQUE_ID_LENGTH
         # Reddit's API puts a type before the ids that its dumps give bare.
         post_id = post_id.str.strip_prefix("t1_").str.strip_prefix("t3_")
 

@@ -50,6 +50,8 @@ LABEL_COLUMNS = pl.Schema(
     }
 )
 
+UNIQUE_ID_LENGTH = 10  # A shorter id may be a row number, which each export starts again.
+
 # What platforms leave in place of a post that was taken down.
 DELETED_TEXTS = ("[deleted]", "[removed]", "[deleted by user]", "[ Removed by Reddit ]")
 

@@ -54,6 +54,11 @@ def test_rounded_ids_raise_a_warning_and_are_not_used(ids):
     assert posts["id_input"].count() == 2
 
 
+def test_a_shared_id_that_happens_to_end_in_zeros_is_kept():
+    posts = as_posts(pl.DataFrame({"thread_id": "1790123456789012300", "text": PROSE}))
+    assert posts["thread_id"].to_list() == ["1790123456789012300"] * 2
+
+
 @pytest.mark.parametrize(
     ("written", "ids"),
     [

@@ -51,7 +51,7 @@ def label(
         all_posts=all_posts,
         target=target,
         target_column=target_column,
-        cues=lists.cues(outlets, slang) if features or outlets or slang else None,
+        cues=lists.cues_if(features, outlets, slang),
     )
     if spark_output:
         on_spark.label_lake(spark, inputs, output, labeller, destination=spark_output)

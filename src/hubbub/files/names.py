@@ -1,6 +1,7 @@
 """What people and tools call the columns of the post table."""
 
 import re
+from functools import lru_cache
 
 # For each column, the names it goes by, best first, as `plain` spells them.
 _NAMES = {
@@ -47,6 +48,7 @@ def plain(name: str) -> str:
     return re.sub(r"(?<=\w)\s*\(.*\)|[\W_]", "", name.casefold())
 
 
+@lru_cache(4096)
 def text_rank(name: str) -> int | None:
     """How surely a column of this name holds the posts, with 0 the surest."""
     name = plain(name)

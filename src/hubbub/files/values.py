@@ -42,7 +42,9 @@ def rounded(ids: pl.Series) -> pl.Series:
     # A spreadsheet keeps 15 digits and a float 17. True ids end in zeros only now and then.
     is_long = ids.str.contains(r"^[0-9]{17,}$")
     long = ids.filter(is_long)
-    all_padded = len(long) > 1 and long.str.contains(r"^[0-9]{15,17}00+$").all()
+    all_padded = long.str.contains(r"^[0-9]{15,17}00+$").all() and (
+        long.n_unique() > 2 or long.str.contains(r"^[0-9]{15}0{4,}$").all()
+    )
     return (in_exponent_form | (is_long & all_padded)).fill_null(False)
 
 

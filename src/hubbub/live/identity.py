@@ -5,9 +5,7 @@ from hashlib import blake2b
 import polars as pl
 
 from hubbub.files import names
-from hubbub.posts import POST_COLUMNS
-
-UNIQUE_ID_LENGTH = 10  # A shorter id may be a row number, which each export starts again.
+from hubbub.posts import POST_COLUMNS, UNIQUE_ID_LENGTH
 
 
 class Keys:
