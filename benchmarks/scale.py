@@ -36,7 +36,9 @@ def commands(folder: Path, largest: str = str(SIZES[-1])) -> Iterator[Line]:
     yield "hubbub", *(f"{size:,} posts" for size in sizes)
     for size in {*sizes, min(sizes[-1], MOST_FOR_ACCURATE)}:
         watching.fill(folder / f"{size}.csv", size)
-    watching.posts(0, sizes[-1]).select("created_at").gather_every(100).write_csv(folder / "events.csv")
+    watching.posts(0, sizes[-1]).select("created_at").gather_every(100).write_csv(
+        folder / "events.csv"
+    )
     table = ("-o", folder / "out.parquet")
     quick = ("--model", "fast")
     for name, options in {

@@ -22,12 +22,13 @@ from recipes.network import dense
 
 BATCH = 256
 LAYER_RATE = 1.5e-3
-AGAIN = {"sentiment/airline": 2, "opinion/fact_opinion": 2, WRITTEN: 4}
+LIMIT = np.float32(0.5)  # Of a vector's numbers.
+AGAIN = {"sentiment/airline": 3, "opinion/fact_opinion": 4, WRITTEN: 4}
 
 
 class Settings(NamedTuple):
     vocabulary: int = 380_000  # As many as fit in 15 MB.
-    epochs: int = 5
+    epochs: int = 4
     rate: float = 0.03
     dropout: float = 0.1
 
@@ -125,7 +126,10 @@ def _update_vectors(
             energy[row] += size
             pace = np.float32(rate / np.sqrt(energy[row]))
             for column in range(WIDTH):
-                vectors[row, column] -= pace * step[column]
+                # Held in int8's range now, since the commonest rows would suffer most if cut later.
+                vectors[row, column] = min(
+                    max(vectors[row, column] - pace * step[column], -LIMIT), LIMIT
+                )
 
 
 def fit(
@@ -170,7 +174,7 @@ def train(examples: pl.DataFrame, settings: Settings) -> dict[str, np.ndarray]:
     to_rows(bags.features, build_table(hashes), len(hashes))
     vectors, layers = fit(bags, examples, len(families), settings)
 
-    step = np.quantile(np.abs(vectors), 0.99999, axis=0).clip(1e-8) / 127
+    step = np.full(WIDTH, LIMIT / 127)
     hidden = with_bias(layers[0])
     hidden[:-1] *= np.tile(step, 2)[:, None]
     hidden[[WIDTH - 1, 2 * WIDTH - 1]] = 0

@@ -1,14 +1,15 @@
 """Write `docs/reference.md` from the code: `make reference`."""
 
 import inspect
-from collections import Counter
 from pathlib import Path
+from typing import Literal, get_args, get_origin
 
 import typer
 
 import hubbub
 import hubbub.spark
 from hubbub.cli import app
+from hubbub.cli.options import Inputs
 
 PAGE = Path(__file__).parents[2] / "docs" / "reference.md"
 OPENING = """# Reference
@@ -22,9 +23,11 @@ and 1 for any other failure."""
 def row(parameter):
     names = ", ".join([*parameter.opts, *parameter.secondary_opts])
     if parameter.param_type_name == "argument":
-        names = parameter.human_readable_name.upper()
+        names = parameter.metavar or parameter.name.upper()
     elif not parameter.is_flag:
-        names += f" {parameter.metavar or '|'.join(getattr(parameter.type, 'choices', 'N'))}"
+        hint = parameter.type_descriptor.annotation
+        choices = "|".join(get_args(hint)) if get_origin(hint) is Literal else "N"
+        names += f" {parameter.metavar or choices}"
     has_default = parameter.show_default and parameter.default not in (None, False)
     default = f" Default: `{parameter.default}`." * has_default
     cells = (f"`{names}`", f"{parameter.help or ''}{default}")
@@ -38,12 +41,7 @@ def table(rows):
 def commands():
     found = typer.main.get_command(app).commands
     rows = {name: list(map(row, command.params)) for name, command in found.items()}
-    uses = Counter(line for lines in rows.values() for line in lines)
-    shared = [
-        line
-        for line in rows["label"]
-        if uses[line] >= uses[next(r for r in rows["label"] if "--sheet" in r)]
-    ]
+    shared = [row(p) for p in found["label"].params if p.name in Inputs.__annotations__]
     yield "## Options of every command that takes INPUT"
     yield table(shared)
     for name, command in found.items():

@@ -42,7 +42,9 @@ def test_spellings_can_be_mixed():
     assert set(Times()(pl.Series(mixed))) == {MOMENT}
 
 
-@pytest.mark.parametrize("text", ["", "soon", "March 2026", "12", "2026-02-30", "1.2.3", "0001-01-01", "10:30"])
+@pytest.mark.parametrize(
+    "text", ["", "soon", "March 2026", "12", "2026-02-30", "1.2.3", "0001-01-01", "10:30"]
+)
 def test_nothing_is_made_up(text):
     assert Times()(pl.Series([text])).to_list() == [None]
 

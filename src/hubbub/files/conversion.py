@@ -48,7 +48,9 @@ class Conversion:
         account.columns = {
             option: " + ".join(dict.fromkeys(self._recipes[role].meta.root_names()))
             for role, option in _OPTIONS.items()
-            if role in self._recipes and (export or not account.platform) and first.columns != ["text"]
+            if role in self._recipes
+            and (export or not account.platform)
+            and first.columns != ["text"]
         }
 
     def __call__(self, table: pl.DataFrame) -> pl.DataFrame:

@@ -101,7 +101,9 @@ def _records(value: Any) -> list[Any]:
 def _rows_of_columns(value: Record) -> list[Record]:
     """A table saved a column at a time, which is what pandas does by default."""
     columns = [dict(enumerate(v)) if isinstance(v, list) else v for v in value.values()]
-    if not columns or not all(isinstance(c, dict) and c.keys() == columns[0].keys() for c in columns):
+    if not columns or not all(
+        isinstance(c, dict) and c.keys() == columns[0].keys() for c in columns
+    ):
         return []
     rows = [dict(zip(value, (c[key] for c in columns), strict=True)) for key in columns[0]]
     return rows if any(map(_has_text, rows)) else []
