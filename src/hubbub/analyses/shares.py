@@ -60,7 +60,8 @@ def shares(
     elif two_models.sample_size(labelled):
         rows, second = two_models.second_opinions(labelled)
         cast = votes(method, *_outputs(second), groups.among(rows), tuning)
-        estimate = estimates.from_second_model(probabilities, groups, rows, cast)
+        first = votes(method, labels, probabilities, groups, tuning)
+        estimate = estimates.from_second_model(first, groups, rows, cast)
     else:
         cast = votes(method, labels, probabilities, groups, tuning)
         estimate = estimates.from_votes(cast, groups, amplified=method in ("adjusted", "em"))
