@@ -35,7 +35,10 @@ def explain(text: str, *, model: str | Path | Labeller | None = None) -> pl.Data
     probabilities = labeller.predict(pl.Series([text, *passages, *gapped])).probabilities
     chance = probabilities[1:, probabilities[0].argmax()].clip(1e-6, 1 - 1e-6)
     with_word, without = np.split(np.log(chance / (1 - chance)), 2)
-    weight = pl.col("weight")
+    # The models see only that there is a handle or a link, so to mark one would blame its name.
+    weight = (
+        pl.when(~pl.col("word").str.contains(f"^(?:{HANDLE}|{LINK})")).then("weight").otherwise(0)
+    )
     return (
         pl.DataFrame(words, _SCHEMA, orient="row")
         .with_columns(weight=with_word - without)
