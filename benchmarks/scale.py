@@ -33,7 +33,7 @@ posts.astype(str).to_parquet(path + ".parquet")
 def commands(folder: Path, largest: str = str(SIZES[-1])) -> Iterator[Line]:
     """Each cell is seconds and peak MB. A command may refuse an input that is too small for it."""
     sizes = [size for size in SIZES if size <= int(largest)]
-    yield "hubbub", *(f"{size:,} posts" for size in sizes)
+    yield "hubbub, by posts", *(f"{size:,}" for size in sizes)
     for size in {*sizes, min(sizes[-1], MOST_FOR_ACCURATE)}:
         watching.fill(folder / f"{size}.csv", size)
     watching.posts(0, sizes[-1]).select("created_at").gather_every(100).write_csv(
@@ -51,7 +51,7 @@ def commands(folder: Path, largest: str = str(SIZES[-1])) -> Iterator[Line]:
         "report": ("-o", folder / "out.html"),
         "compare --topic=coffee --topic=tea": table,
         "forecast": (*quick, *table),
-        "risk": (*quick, "--every", "1d", "--outcome", folder / "events.csv", *table),
+        "risk": (*quick, "--every", "1h", "--outcome", folder / "events.csv", *table),
     }.items():
         capped = dict.fromkeys(min(s, MOST_FOR_ACCURATE) if name == "label" else s for s in sizes)
         command, *typed = name.split()
