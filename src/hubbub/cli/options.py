@@ -16,16 +16,16 @@ from typing import Annotated, Any, Literal
 from typer import Argument, Option
 
 
-def _value(metavar: str, help: str) -> Any:
-    return Option(metavar=metavar, help=help, show_default=False)
+def value_option(metavar: str, help: str, *names: str) -> Any:
+    return Option(*names, metavar=metavar, help=help, show_default=False)
 
 
 Model = Annotated[
-    str | None, _value("fast|accurate|DIR", "The model that labels. The default is accurate.")
+    str | None, value_option("fast|accurate|DIR", "The model that labels. The default is accurate.")
 ]
 Reasons = Annotated[
     str | None,
-    _value("airline|FILE|DIR", "Say why negative posts complain, from these reasons."),
+    value_option("airline|FILE|DIR", "Say why negative posts complain, from these reasons."),
 ]
 AllPosts = Annotated[bool, Option("--all-posts", help="Give every post a reason, negative or not.")]
 
@@ -39,39 +39,48 @@ class Inputs:
         Argument(metavar="INPUT", help="Files, folders, globs, or - for standard input."),
     ]
 
-    text: Annotated[str | None, _value("COL", "The column that holds the posts.")] = None
-    time: Annotated[str | None, _value("COL", "The column that holds their times.")] = None
-    id: Annotated[str | None, _value("COL", "The column that holds their ids.")] = None
-    author: Annotated[str | None, _value("COL", "The column that holds their authors.")] = None
+    text: Annotated[str | None, value_option("COL", "The column that holds the posts.")] = None
+    time: Annotated[str | None, value_option("COL", "The column that holds their times.")] = None
+    id: Annotated[str | None, value_option("COL", "The column that holds their ids.")] = None
+    author: Annotated[str | None, value_option("COL", "The column that holds their authors.")] = (
+        None
+    )
     keep: Annotated[
-        list[str] | None, _value("FIELD", "Keep one more field of a platform's JSON.")
+        list[str] | None, value_option("FIELD", "Keep one more field of a platform's JSON.")
     ] = None
     timezone: Annotated[
-        str, _value("ZONE", "For times with no zone, and for cutting days. The default is UTC.")
+        str,
+        value_option("ZONE", "For times with no zone, and for cutting days. The default is UTC."),
     ] = "UTC"
     day_first: Annotated[
         bool | None,
         Option("--day-first/--month-first", help="How to read 03/04/2026.", show_default=False),
     ] = None
-    encoding: Annotated[str | None, _value("NAME", "The text encoding, such as cp1252.")] = None
-    sheet: Annotated[str | None, _value("NAME", "The sheet of a workbook to read.")] = None
+    encoding: Annotated[str | None, value_option("NAME", "The text encoding, such as cp1252.")] = (
+        None
+    )
+    sheet: Annotated[str | None, value_option("NAME", "The sheet of a workbook to read.")] = None
 
     match: Annotated[
-        list[str] | None, _value("WORDS", "Keep posts with this word or phrase. Repeat for more.")
+        list[str] | None,
+        value_option("WORDS", "Keep posts with this word or phrase. Repeat for more."),
     ] = None
     exclude: Annotated[
-        list[str] | None, _value("WORDS", "Leave out posts with this word or phrase.")
+        list[str] | None, value_option("WORDS", "Leave out posts with this word or phrase.")
     ] = None
-    since: Annotated[str | None, _value("TIME", "Keep posts from this day or time on.")] = None
+    since: Annotated[str | None, value_option("TIME", "Keep posts from this day or time on.")] = (
+        None
+    )
     until: Annotated[
-        str | None, _value("TIME", "Keep posts up to the end of this day, or before this time.")
+        str | None,
+        value_option("TIME", "Keep posts up to the end of this day, or before this time."),
     ] = None
     kind: Annotated[
         Literal["fact", "opinion"] | None, Option(help="Keep only facts or only opinions.")
     ] = None
     no_reposts: Annotated[bool, Option("--no-reposts", help="Leave out reposts.")] = False
     exclude_author: Annotated[
-        list[str] | None, _value("NAME", "Leave out this author, such as the brand itself.")
+        list[str] | None, value_option("NAME", "Leave out this author, such as the brand itself.")
     ] = None
 
     pseudonymise: Annotated[

@@ -2,11 +2,11 @@
 
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Argument, Option
 
-from hubbub.cli.options import Model, Reasons
+from hubbub.cli.options import Model, Reasons, value_option
 from hubbub.errors import HubbubError
 
 _SOURCES = (
@@ -16,12 +16,8 @@ _SOURCES = (
 _RULES = "jump, crossing, forecast, share>40% or volume>100/15m. Repeat for more."
 
 
-def _value(metavar: str, help: str, *names: str) -> Any:
-    return Option(*names, metavar=metavar, help=help, show_default=False)
-
-
-StorePath = Annotated[str | None, _value("FILE", "The store. It is made if it is not there.")]
-Config = Annotated[Path | None, _value("FILE", "A TOML file of sources, topics and alerts.")]
+StorePath = Annotated[str | None, value_option("FILE", "The store. It is made if it is not there.")]
+Config = Annotated[Path | None, value_option("FILE", "A TOML file of sources, topics and alerts.")]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,31 +27,43 @@ class Watching:
     sources: Annotated[list[str] | None, Argument(metavar="SOURCE", help=_SOURCES)] = None
     store: StorePath = None
     once: Annotated[bool | None, Option("--once", help="Collect what is there, and exit.")] = None
-    interval: Annotated[float | None, _value("SECONDS", "The pause between polls.")] = None
-    speed: Annotated[str | None, _value("TIMES|max", "A replay's speed. The default is 1.")] = None
-    x_cap: Annotated[int | None, _value("POSTS", "The most that the store may read from X.")] = None
+    interval: Annotated[float | None, value_option("SECONDS", "The pause between polls.")] = None
+    speed: Annotated[
+        str | None, value_option("TIMES|max", "A replay's speed. The default is 1.")
+    ] = None
+    x_cap: Annotated[
+        int | None, value_option("POSTS", "The most that the store may read from X.")
+    ] = None
 
     model: Model = None
     reasons: Reasons = None
-    topics: Annotated[list[str] | None, _value("NAME[,ALIAS…]", "A brand or rival.", "--topic")] = (
-        None
-    )
+    topics: Annotated[
+        list[str] | None, value_option("NAME[,ALIAS…]", "A brand or rival.", "--topic")
+    ] = None
     relabel: Annotated[bool | None, Option("--relabel", help="Label stored posts again.")] = None
-    alerts: Annotated[list[str] | None, _value("RULE", _RULES, "--alert")] = None
-    notify: Annotated[list[str] | None, _value("URL", "Where alerts go. Safer: HUBBUB_NOTIFY.")] = (
+    alerts: Annotated[list[str] | None, value_option("RULE", _RULES, "--alert")] = None
+    notify: Annotated[
+        list[str] | None, value_option("URL", "Where alerts go. Safer: HUBBUB_NOTIFY.")
+    ] = None
+
+    text: Annotated[
+        str | None, value_option("COL", "The column of a file that holds the posts.")
+    ] = None
+    time: Annotated[str | None, value_option("COL", "The column that holds their times.")] = None
+    id: Annotated[str | None, value_option("COL", "The column that holds their ids.")] = None
+    author: Annotated[str | None, value_option("COL", "The column that holds their authors.")] = (
         None
     )
-
-    text: Annotated[str | None, _value("COL", "The column of a file that holds the posts.")] = None
-    time: Annotated[str | None, _value("COL", "The column that holds their times.")] = None
-    id: Annotated[str | None, _value("COL", "The column that holds their ids.")] = None
-    author: Annotated[str | None, _value("COL", "The column that holds their authors.")] = None
-    timezone: Annotated[str | None, _value("ZONE", "For times with no zone, and for days.")] = None
+    timezone: Annotated[
+        str | None, value_option("ZONE", "For times with no zone, and for days.")
+    ] = None
     day_first: Annotated[
         bool | None,
         Option("--day-first/--month-first", help="How to read 03/04/2026.", show_default=False),
     ] = None
-    encoding: Annotated[str | None, _value("NAME", "A file's encoding, such as cp1252.")] = None
+    encoding: Annotated[str | None, value_option("NAME", "A file's encoding, such as cp1252.")] = (
+        None
+    )
 
 
 def watch(options: Watching, config: Config = None) -> None:

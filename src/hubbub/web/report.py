@@ -15,13 +15,12 @@ from hubbub.web import charts, findings
 from hubbub.web import risk as risk_view
 from hubbub.web.page import write_page
 from hubbub.web.quotes import Quoter
+from hubbub.web.reasons import charted_reason, reason_colours
 from hubbub.web.rivals import Rivals
 from hubbub.web.study import Study
 from hubbub.web.threads import ThreadsView
-from hubbub.web.wording import reason_name
 
 TITLE = "What people are saying"
-_REST = "All others"
 
 
 def check_name(path: Path) -> None:
@@ -61,7 +60,7 @@ def write_report(
         sentences=findings,
         quoter=Quoter(study.labelled, model=study.model),
         charts=_charts(study) if has_labels and study.every else {},
-        reason_colours=_reason_colours(study),
+        reason_colours=reason_colours(study.reasons),
         basis=basis(study.posts, checked=study.checked) if has_labels else [],
         account=_without_folders(account).lines() if account else [],
     )
@@ -73,26 +72,15 @@ def _charts(study: Study) -> dict[str, charts.Figure]:
         "shares": charts.share_chart(study.over_time, every=every, jumps=study.jumps),
         "volume": charts.volume_chart(study.over_time, every=every, jumps=study.jumps),
     }
-    if colours := _reason_colours(study):
-        leading = study.reasons[: len(charts.PALETTE) - 1]
-        names = {row["reason"]: reason_name(row["reason"]) for row in leading}
+    if colours := reason_colours(study.reasons):
         counts = (
             study.with_reasons.filter(pl.col("created_at").is_between(*ends_of(study.timed)))
-            .group_by(
-                period(every, study.timezone), pl.col("reason").replace_strict(names, default=_REST)
-            )
+            .group_by(period(every, study.timezone), charted_reason(study.reasons))
             .len("count")
             .sort("period")
         )
         figures["reasons"] = charts.count_chart(counts, "reason", colours, every=every)
     return figures
-
-
-def _reason_colours(study: Study) -> dict[str, str]:
-    *bright, grey = charts.PALETTE
-    names = (reason_name(row["reason"]) for row in study.reasons)
-    rest = {_REST: grey} if len(study.reasons) > len(bright) else {}
-    return dict(zip(names, bright, strict=False)) | rest
 
 
 def _without_folders(account: files.Account) -> files.Account:

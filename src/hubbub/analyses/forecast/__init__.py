@@ -9,11 +9,20 @@ from hubbub.analyses.forecast.comments import Layout, finished, threads_of
 from hubbub.analyses.forecast.outlook import Method, Outlook
 from hubbub.analyses.forecast.threads import Threads
 
-__all__ = ["LEAST_COMMENTS", "Layout", "Method", "Outlook", "backtest", "forecast", "outlook_of"]
+__all__ = [
+    "LEAST_COMMENTS",
+    "YOUNGEST",
+    "Layout",
+    "Method",
+    "Outlook",
+    "backtest",
+    "forecast",
+    "outlook_of",
+]
 
 _USUAL_LAYOUT, _USUAL_METHOD = Layout(), Method()
 _ENOUGH_FINISHED = 10
-_YOUNGEST = 0.5  # A few comments in a thread's first seconds are no rate to go by.
+YOUNGEST = 0.5  # A few comments in a thread's first seconds are no rate to go by.
 
 
 def forecast(
@@ -45,7 +54,7 @@ def outlook_of(
 ) -> Outlook:
     """`forecast`, for threads that have been added up already."""
     if observed is None:
-        threads = whole.at(np.where(whole.age < 1, whole.age.clip(_YOUNGEST), np.floor(whole.age)))
+        threads = whole.at(np.where(whole.age < 1, whole.age.clip(YOUNGEST), np.floor(whole.age)))
     else:
         threads = whole.at(observed)
         if young := (whole.age < observed - 1).sum():

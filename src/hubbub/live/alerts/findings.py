@@ -10,7 +10,7 @@ import polars as pl
 from hubbub.analyses import spikes
 from hubbub.live.alerts.rules import Rule
 from hubbub.live.queries.selection import Selection, clock
-from hubbub.live.queries.series import Series, as_time
+from hubbub.live.queries.series import Series, as_filter
 from hubbub.live.queries.threads import LiveThreads
 from hubbub.live.queries.view import View, seconds_in
 from hubbub.live.rollups import DAY, HOUR, MINUTE
@@ -54,7 +54,7 @@ class Check:
 
     @cached_property
     def _threads(self) -> LiveThreads:
-        view = View(since=_spelled(self.since), model=self.model)
+        view = View(since=as_filter(self.since), model=self.model)
         return LiveThreads(Selection(self.store, view), _MOST_THREADS)
 
     def _thresholds(self, rule: Rule) -> Iterator[Finding]:
@@ -118,7 +118,7 @@ class Check:
 
     def _tally(self, rule: Rule, every: str, start: int) -> pl.DataFrame:
         """For each period `all` posts, the labelled `posts`, the model's `own` and its `hits`."""
-        view = View(since=_spelled(start), topic=rule.topic, source=rule.source)
+        view = View(since=as_filter(start), topic=rule.topic, source=rule.source)
         selection = Selection(self.store, view, self.timezone)
         query = "SELECT min(start) FROM totals WHERE size = ? AND start >= ?"
         first = max(self.store.value(query, MINUTE, selection.start) or self._now, start)
@@ -146,9 +146,9 @@ class Check:
     def _finding(self, rule: Rule, run: dict[str, Any], headline: str, *, since: int) -> Finding:
         sentiment = rule.sentiment or ("" if rule.when == "volume" else "negative")
         view = View(
-            since=_spelled(since), sentiment=sentiment, topic=rule.topic, source=rule.source
+            since=as_filter(since), sentiment=sentiment, topic=rule.topic, source=rule.source
         )
-        view = replace(view, until=_spelled(run["stop"]))
+        view = replace(view, until=as_filter(run["stop"]))
         return Finding(
             rule=rule, start=run["start"], stop=run["stop"], headline=headline, view=view
         )
@@ -195,7 +195,3 @@ def _runs(periods: pl.DataFrame, length: int) -> list[dict[str, Any]]:
 
 def _about(rule: Rule) -> str:
     return f" about {rule.topic}" * bool(rule.topic) + f" from {rule.source}" * bool(rule.source)
-
-
-def _spelled(seconds: int) -> str:
-    return f"{as_time(seconds):%Y-%m-%dT%H:%MZ}"

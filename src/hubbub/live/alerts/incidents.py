@@ -12,7 +12,7 @@ from hubbub.live.alerts.findings import Check, Finding
 from hubbub.live.alerts.messages import compose
 from hubbub.live.alerts.rules import Rule
 from hubbub.live.queries.selection import clock
-from hubbub.live.queries.series import as_time
+from hubbub.live.queries.series import as_filter, as_time
 from hubbub.live.rollups import DAY, MINUTE
 from hubbub.live.store import Store, announce
 
@@ -80,7 +80,7 @@ class Lookout:
         self.store.write(
             "UPDATE incidents SET start = ?, stop = ?, "
             "filters = json_replace(filters, '$.until', ?) WHERE number = ?",
-            *(start, stop, f"{as_time(stop):%Y-%m-%dT%H:%MZ}", number),
+            *(start, stop, as_filter(stop), number),
         )
 
 

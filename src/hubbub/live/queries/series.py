@@ -111,6 +111,11 @@ def as_time(seconds: float) -> datetime:
     return datetime.fromtimestamp(seconds, UTC)
 
 
+def as_filter(seconds: float) -> str:
+    """A time as `since` and `until` take it."""
+    return f"{as_time(seconds):%Y-%m-%dT%H:%MZ}"
+
+
 def _ends(selection: Selection, counts: pl.DataFrame) -> tuple[int, int]:
     """The times to chart. The odd post dated far off would flatten the rest, and is left out."""
     share = counts["posts"].cum_sum() / counts["posts"].sum()

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from hubbub.analyses.forecast import Layout, Method, Outlook, shipped
+from hubbub.analyses.forecast import YOUNGEST, Layout, Method, Outlook, shipped
 from hubbub.analyses.forecast.threads import CURVES, TRAITS, Threads
 from hubbub.live.queries.selection import Selection
 from hubbub.live.rollups import THREAD_STEP
@@ -16,7 +16,6 @@ FEWEST_COMMENTS = 5  # As in the store's index of lively threads.
 STATUSES = ("turning", "turned", "negative", "positive")
 
 _POINTS = 128  # The most on a curve.
-_YOUNGEST = 0.5  # Periods. A few comments in a thread's first seconds are no rate to go by.
 _LIVELY = """
     SELECT threads.thread_id, latest,
         min(ifnull(thread_created_at, created_at), created_at) / 1000000,
@@ -117,7 +116,7 @@ class LiveThreads:
         now = pl.max_horizontal("latest", self.selection.clock) + 1
         age = (now - pl.col("begun")) / self._seconds
         return threads.with_columns(
-            age=pl.when(age < 1).then(age.clip(_YOUNGEST)).otherwise(age.ceil()),
+            age=pl.when(age < 1).then(age.clip(YOUNGEST)).otherwise(age.ceil()),
             origin=pl.when(age < 1)
             .then("begun")
             .otherwise(now - age.ceil().cast(pl.Int64) * self._seconds),

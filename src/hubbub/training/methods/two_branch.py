@@ -21,24 +21,25 @@ class Network(nn.Module):
     def __init__(self, bags: list[Bag], prepared: pl.DataFrame) -> None:
         super().__init__()
         self.bags, self.inputs = bags, [bag.matrix(prepared) for bag in bags]
-        self.branches = [
+        self.cues, self.words = (
             nn.Linear(matrix.shape[1], units)
             for matrix, units in zip(self.inputs, UNITS, strict=True)
-        ]
-        self.registered = nn.ModuleList(self.branches)
+        )
         self.dropout = nn.Dropout(DROPOUT)
         self.output = nn.Linear(sum(UNITS), 1)
 
     def forward(self, rows: Indices) -> Tensor:
         hidden = [
             branch(torch.from_numpy(matrix[rows].toarray())).relu()
-            for branch, matrix in zip(self.branches, self.inputs, strict=True)
+            for branch, matrix in zip((self.cues, self.words), self.inputs, strict=True)
         ]
         # Softmax over 0 and a margin is that margin's sigmoid.
         return nn.functional.pad(self.output(self.dropout(torch.cat(hidden, dim=1))), (1, 0))
 
     def scorer(self) -> TwoBranch:
-        return TwoBranch(self.bags, list(map(with_bias, self.branches)), with_bias(self.output))
+        return TwoBranch(
+            self.bags, [with_bias(self.cues), with_bias(self.words)], with_bias(self.output)
+        )
 
 
 def learn(examples: Examples, materials: Materials) -> Fit:

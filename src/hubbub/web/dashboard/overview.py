@@ -12,11 +12,10 @@ from hubbub.live.queries import series
 from hubbub.live.queries.series import Series
 from hubbub.web import charts
 from hubbub.web.dashboard.showing import Here
-from hubbub.web.wording import reason_name
+from hubbub.web.reasons import charted_reason, reason_colours
 
 Row = dict[str, Any]
 
-_REST = "All others"
 _FEWEST_PERIODS, _BAR_WIDTH = 12, 0.8
 _GAP = {"type": "rect", "yref": "paper", "y0": 0, "y1": 1, "layer": "below", "opacity": 0.25}
 
@@ -46,11 +45,7 @@ class Overview:
 
     @cached_property
     def reason_colours(self) -> dict[str, str]:
-        *bright, grey = charts.PALETTE
-        names = (reason_name(row["reason"]) for row in self.reasons[: len(bright)])
-        return dict(zip(names, bright, strict=False)) | (
-            {_REST: grey} if self.reasons[len(bright) :] else {}
-        )
+        return reason_colours(self.reasons)
 
     @cached_property
     def topic_colours(self) -> dict[str, str]:
@@ -72,13 +67,7 @@ class Overview:
         counts = span.counts("sentiment", "reason", "topics")
         periods, every = span.periods(), span.every
         shares = series.shares(counts, periods)
-        leading = {
-            row["reason"]: reason_name(row["reason"])
-            for row in self.reasons[: len(charts.PALETTE) - 1]
-        }
-        reasons = counts.drop_nulls("reason").with_columns(
-            pl.col("reason").replace_strict(leading, default=_REST, return_dtype=pl.String)
-        )
+        reasons = counts.drop_nulls("reason").with_columns(charted_reason(self.reasons))
         figures = {
             "shares": charts.share_chart(shares, every=every),
             "volume": charts.volume_chart(shares, every=every),

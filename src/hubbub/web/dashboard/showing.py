@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 from zoneinfo import ZoneInfo
 
 from hubbub.live.queries.selection import Selection
-from hubbub.live.queries.series import as_time
+from hubbub.live.queries.series import as_filter, as_time
 from hubbub.live.queries.view import EVER
 
 
@@ -26,7 +26,7 @@ class Here:
     def during(self, start: float, stop: float) -> dict[str, str]:
         """The filters for this part of the selection's time."""
         ends = max(start, self.selection.start), min(stop, self.selection.stop)
-        since, until = (f"{as_time(end):%Y-%m-%dT%H:%MZ}" for end in ends)
+        since, until = map(as_filter, ends)
         return {"last": "", "every": "", "since": since, "until": until}
 
     def local(self, time: datetime | float) -> datetime:
