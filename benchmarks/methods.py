@@ -138,6 +138,19 @@ def facts() -> Iterator[Line]:
         yield f"shipped, {model}, on the test split", first, None, second, None, None
 
 
+def kinds() -> Iterator[Line]:
+    yield "fact_opinion test", "accuracy", "seconds to train", "posts/s"
+    posts = rows("opinion/fact_opinion").filter(pl.col("label").is_in(KINDS))
+    train, test = posts.filter(split="train"), posts.filter(split="test")
+    examples, _ = Selection(label="label").examples(train)
+    for method in ("two-branch", "logistic:both", "logistic:words", "svm:both"):
+        scores, took, rate = trial(method, examples, learn.materials(train["text"]), test, "label")
+        yield method, accuracy(scores), took, rate
+    for model in SHIPPED:
+        scores, rate = scored(test, "label", "kind", model=model)
+        yield f"shipped, {model}", accuracy(scores), None, rate
+
+
 def metadata() -> Iterator[Line]:
     yield "checkthat2020_claims, ten folds", "with the authors' metadata", "without"
     posts = rows("opinion/checkthat2020_claims", "train")
@@ -148,7 +161,7 @@ def metadata() -> Iterator[Line]:
     yield from zip(tables[0]["method"], *(table["accuracy"] for table in tables), strict=True)
 
 
-PARTS = {part.__name__: part for part in (airline, distant, facts, metadata)}
+PARTS = {part.__name__: part for part in (airline, distant, facts, kinds, metadata)}
 
 if __name__ == "__main__":
     for part in sys.argv[1:] or PARTS:
