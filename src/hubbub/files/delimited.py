@@ -1,8 +1,8 @@
 """CSV and its relatives, and plain text with a post a line.
 
-CSV libraries either stop at a bad row or let a stray quote swallow the rows after it. So a regular
-expression measures off each run of well-formed rows for Polars to parse, and the rows between the
-runs are mended or counted as broken, one at a time.
+CSV libraries either stop at a bad row or let a stray quote swallow the rows after it. So each run
+of well-formed rows is measured off for Polars to parse, and the rows between the runs are mended or
+counted as broken, one at a time.
 """
 
 import re
@@ -16,6 +16,7 @@ import polars as pl
 
 from hubbub.files import headers, limits, names
 from hubbub.files.account import FileAccount
+from hubbub.files.runs import Runs
 
 SEPARATORS = {b",": "CSV", b"\t": "TSV", b";": "CSV with semicolons", b"|": "CSV with bars"}
 _QUOTED = rb'"[^"]*+(?:""[^"]*+)*+"'
@@ -45,13 +46,6 @@ class Dialect:
     header: list[str]  # Of empty names, if the file has none.
     start: int  # Where the first row of data is.
     title_rows: int
-
-    @cached_property
-    def well_formed_rows(self) -> re.Pattern[bytes]:
-        separator = re.escape(self.separator)
-        cell = rb'(?:%s|[^"\r\n%s]*+)' % (_QUOTED, separator)
-        others = rb"(?:%s%s){%d}" % (separator, cell, len(self.header) - 1)
-        return re.compile(rb"(?:(?![ \t\r]*+\n)%s%s\r?\n)*+" % (cell, others))
 
     @cached_property
     def essential_cells(self) -> int:
@@ -141,11 +135,10 @@ def _mended(
     for _, block in chain(blocks, [(0, b"")]):
         data += block
         kept, counted = [], 0
+        runs = Runs(data, dialect.separator, width=len(dialect.header))
         while at < len(data):
-            run = dialect.well_formed_rows.match(data, at)
-            assert run, "the pattern also matches no rows"
-            kept.append(run[0])
-            if (at := run.end()) == len(data):
+            kept.append(data[at : (at := runs.end(at))])
+            if at == len(data):
                 break
             row = _split(data, at, dialect.separator)
             if row.may_continue and block and len(data) - at <= limits.RECORD_BYTES:
