@@ -12,8 +12,9 @@ for a complaint to an airline, the feeling towards a target, and the preference 
     "fast-en": """\
 Vectors for hashed words, word pairs, affixes, shapes and negated words, pooled by sum and maximum,
 then one hidden layer. It gives sentiment, fact or opinion, the reason for a complaint to an
-airline, and the evidence that a post is English. It is distilled from the accurate model and from
-that model's teacher, RoBERTa-base (MIT), so it has seen what they have.""",
+airline, the evidence that a post is English, and votes for eight other languages. It is distilled
+from the accurate model and from that model's teacher, RoBERTa-base (MIT), so it has seen what they
+have.""",
     "fast-ko": """\
 The fast model's design, trained on Korean reviews and made-up posts. It gives sentiment alone.""",
 }

@@ -10,9 +10,19 @@ from torch import nn
 
 from hubbub.models.alphabet import build_alphabet
 from hubbub.models.compiling import kernel
-from hubbub.models.fast import EVIDENCE_STEP, HIDDEN, OUTPUTS, WIDTH, build_table, pool, row_of
+from hubbub.models.fast import (
+    EVIDENCE_STEP,
+    HIDDEN,
+    OUTPUTS,
+    VOTING_LANGUAGES,
+    WIDTH,
+    build_table,
+    pool,
+    row_of,
+)
 from hubbub.models.features import FAMILIES, extract_all
 from hubbub.models.heads import COLUMNS, POST_HEADS
+from hubbub.models.language import ENGLISH
 from hubbub.models.pieces import Pieces
 from hubbub.training.methods.descent import with_bias
 from recipes import english
@@ -43,16 +53,16 @@ class Bags:
     @classmethod
     def of(cls, texts: pl.Series, alphabet: np.ndarray) -> Self:
         pieces = Pieces.of(texts)
-        return cls(*extract_all(pieces.data, pieces.bounds[pieces.firsts], alphabet))
+        return cls(*extract_all(pieces.bounds[pieces.firsts], pieces.data, alphabet))
 
 
-def mix(taught: pl.DataFrame, untaught: pl.DataFrame, *, foreign: pl.Series) -> pl.DataFrame:
+def mix(taught: pl.DataFrame, untaught: pl.DataFrame, *, foreign: pl.DataFrame) -> pl.DataFrame:
     """All the examples, and foreign posts, which teach nothing but their language."""
     again = [
         rows for source, times in AGAIN.items() for rows in [taught.filter(source=source)] * times
     ]
     shouted = taught.sample(fraction=0.03, seed=0).with_columns(pl.col("text").str.to_uppercase())
-    others = foreign.to_frame().with_columns(english=False)
+    others = foreign.with_columns(english=False)
     parts = [taught, untaught, *again, with_hashtags_run_together(taught), shouted, others]
     return pl.concat(parts, how="diagonal")
 
@@ -183,10 +193,15 @@ def train(examples: pl.DataFrame, settings: Settings) -> dict[str, np.ndarray]:
         chosen = texts.fill_null(False).to_numpy().repeat(np.diff(bags.offsets))
         return np.bincount(bags.features[chosen], minlength=len(families))
 
+    arrays = {}
     if "english" in examples.columns:
         language = counts(examples["english"]), counts(~examples["english"])
         vectors[:, -1], step[-1] = english.evidence(*language, families), EVIDENCE_STEP
-    return {
+        lang = examples["lang"].set(examples["english"].fill_null(False), ENGLISH)
+        by_language = np.array([counts(lang == code) for code in VOTING_LANGUAGES])
+        arrays["votes"] = english.votes(by_language, families)
+
+    return arrays | {
         "alphabet": alphabet,
         "hashes": hashes,
         "vectors": np.rint(vectors / step).clip(-127, 127).astype(np.int8),

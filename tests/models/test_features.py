@@ -14,7 +14,7 @@ tricky = st.text("@#_.:/'!aA1 \n한❤\u200d") | st.text()
 def hashes(*texts):
     """The last text's features."""
     pieces = Pieces.of(pl.Series(texts))
-    features, offsets = extract_all(pieces.data, pieces.bounds, ALPHABET)
+    features, offsets = extract_all(pieces.bounds, pieces.data, ALPHABET)
     return (features[offsets[pieces.firsts[-1]] :] >> FAMILY_BITS).tolist()
 
 

@@ -6,10 +6,22 @@ from polars.testing import assert_frame_equal
 
 import hubbub
 from hubbub.models import Labeller
+from hubbub.models.compiling import interpret_first
 from hubbub.posts import LABEL_COLUMNS, PROBABILITIES
 
 MODELS = pytest.mark.parametrize("model", ["fast", "accurate"])
 SOME = ["I love this", "my bag is lost, this is awful", "The shop opens at noon. " * 40, "최고예요"]
+SPOKEN = {
+    "en": "They lost my suitcase again and nobody answers the phone",
+    "es": "Han vuelto a perder mi maleta y nadie contesta al teléfono",
+    "pt": "Perderam a minha mala outra vez e ninguém atende o telefone",
+    "de": "Mein Koffer ist schon wieder weg und niemand geht ans Telefon",
+    "fr": "Ils ont encore perdu ma valise et personne ne répond au téléphone",
+    "nl": "Mijn koffer is alweer kwijt en niemand neemt de telefoon op",
+    "ro": "Mi-au pierdut din nou bagajul și nimeni nu răspunde la telefon",
+    "sv": "De har tappat bort min väska igen och ingen svarar i telefon",
+    "fa": "دوباره چمدان من را گم کردند و هیچ کس به تلفن جواب نمی‌دهد",
+}
 
 
 def posts(*texts, **columns):
@@ -151,3 +163,18 @@ def test_one_post_can_praise_one_name_and_attack_another():
 def test_mistakes_are_named(options, message):
     with pytest.raises(hubbub.HubbubError, match=message):
         hubbub.label("hello", **options)
+
+
+@settings(max_examples=25)
+@given(st.lists(st.text() | st.sampled_from([*SPOKEN.values(), *SOME]), max_size=4))
+def test_interpreted_kernels_give_the_same_bits(texts):
+    compiled = hubbub.label(texts, model="fast")
+    interpret_first(1_000)
+    try:
+        assert hubbub.label(texts, model="fast").equals(compiled)
+    finally:
+        interpret_first(0)
+
+
+def test_languages_are_named_with_or_without_votes_of_their_own():
+    assert hubbub.label(list(SPOKEN.values()), model="fast")["lang"].to_list() == list(SPOKEN)

@@ -16,7 +16,9 @@ def explain(
 
     from hubbub import api, frames, models
     from hubbub.cli.console import printable, show
+    from hubbub.models.compiling import interpret_first
 
+    interpret_first()
     words = api.explain(text, model=model).filter("driving")
     texts = frames.to_posts(text)["text"]
     text, prediction = texts.item(), models.Labeller(model).predict(texts)

@@ -44,7 +44,9 @@ def label(
     from hubbub.cli.inputs import Job
     from hubbub.cli.summary import Summary
     from hubbub.models import Labeller
+    from hubbub.models.compiling import interpret_first
 
+    interpret_first()
     labeller = Labeller(
         model,
         reasons=reasons,

@@ -32,6 +32,9 @@ OUTPUTS = 16
 _BUCKET_BITS, _ROW_BITS = 18, 19
 BUCKETS, WAYS = 2**_BUCKET_BITS, 4
 EVIDENCE_STEP = 1 / 16
+# A feature that is typical of one of these votes for it, by its place here from 1.
+VOTING_LANGUAGES = ("en", "ca", "de", "es", "eu", "fr", "gl", "it", "pt")
+_BALLOTS = 1 + len(VOTING_LANGUAGES)
 
 
 class Scores(NamedTuple):
@@ -40,17 +43,19 @@ class Scores(NamedTuple):
     logits: Floats
     english: Floats  # Roughly the log odds that the text is English.
     words: Floats
+    votes: Floats  # For each of `VOTING_LANGUAGES`, unless the text looks English.
 
 
 class FastModel:
     def __init__(self, folder: Path) -> None:
-        _, self._arrays = load_model(folder)
-        self._table = build_table(self._arrays["hashes"])
+        _, arrays = load_model(folder)
+        votes = arrays.get("votes", np.zeros(len(arrays["vectors"]), np.uint8))
+        layers = (arrays[name] for name in ("alphabet", "vectors", "hidden", "output"))
+        self._weights = (build_table(arrays["hashes"]), votes, *layers)
 
     def scores(self, pieces: Pieces) -> Scores:
-        layers = (self._arrays[name] for name in ("alphabet", "vectors", "hidden", "output"))
-        logits, english, words = _predict(pieces.data, pieces.bounds, self._table, *layers)
-        return Scores(combine(pieces, logits), pieces.total(english), pieces.total(words))
+        logits, *counts = _predict(pieces.bounds, pieces.data, *self._weights)
+        return Scores(combine(pieces, logits), *map(pieces.total, counts))
 
     def logits(self, pieces: Pieces) -> Floats:
         return self.scores(pieces).logits
@@ -68,31 +73,31 @@ def other_languages() -> list[str]:
 
 
 @inlined
-def _address(value: Any) -> tuple[int, int]:
+def _address(value: Any) -> tuple[Any, Any]:
     """A hash's bucket, and the fingerprint that tells it from the others there."""
     mixed = value * 0x9E3779B1 >> 20
     return mixed & (BUCKETS - 1), mixed >> _BUCKET_BITS << _ROW_BITS & 0xFFFFFFFF
 
 
-@kernel
 def build_table(hashes: Table) -> Table:
     """Buckets of fingerprints and rows, small enough to stay in the processor's cache.
 
     A full bucket drops its rarest features, about 1% in all. In return a look-up never branches.
     """
-    table, filled = np.full(BUCKETS * WAYS, 0xFFFFFFFF, np.uint32), np.zeros(BUCKETS, np.uint8)
-    for row in range(len(hashes)):
-        bucket, fingerprint = _address(np.int64(hashes[row]))
-        if filled[bucket] < WAYS:
-            table[bucket * WAYS + filled[bucket]] = fingerprint | row
-            filled[bucket] += 1
-    return table
+    buckets, fingerprints = _address(hashes.astype(np.int64))
+    table, rows = np.empty((BUCKETS, WAYS), np.uint32), np.arange(len(hashes))
+    entries = np.append(fingerprints | rows, 0xFFFFFFFF)  # The last is an empty place.
+    for way in range(WAYS):
+        commonest = np.full(BUCKETS, len(hashes))
+        np.minimum.at(commonest, buckets[rows], rows)
+        table[:, way], rows = entries[commonest], rows[commonest[buckets[rows]] != rows]
+    return table.ravel()
 
 
 @inlined
 def row_of(feature: int, table: Table, known: int) -> int:
     """A feature's row. The families' own rows follow those of the `known` hashes."""
-    bucket, fingerprint = _address(feature >> FAMILY_BITS)
+    bucket, fingerprint = _address(int(feature) >> FAMILY_BITS)
     row = known + (feature & (FAMILIES - 1))
     for way in range(WAYS):  # Another fingerprint leaves high bits set, and so is never the least.
         row = min(row, table[bucket * WAYS + way] ^ fingerprint)
@@ -130,16 +135,18 @@ def _affine(inputs: Floats, weights: Floats, out: Floats, size: int) -> None:
 
 @kernel
 def _predict(
-    data: Bytes,
     bounds: Indices,
+    data: Bytes,
     table: Table,
+    ballots: Bytes,
     alphabet: Characters,
     vectors: Vectors,
     hidden_weights: Floats,
     output_weights: Floats,
-) -> tuple[Floats, Floats, Floats]:
+) -> tuple[Floats, Floats, Floats, Floats]:
     logits = np.empty((len(bounds), OUTPUTS), np.float32)
     english, words = np.empty(len(bounds), np.float32), np.empty(len(bounds), np.float32)
+    votes = np.zeros((len(bounds), _BALLOTS), np.float32)
     text, features = np.zeros(MAX_CHARACTERS, np.int32), np.empty(MAX_FEATURES, np.int64)
     sums, peaks = np.empty(WIDTH, np.int32), np.empty(WIDTH, np.int8)
     pooled, hidden = np.empty(2 * WIDTH, np.float32), np.empty(HIDDEN, np.float32)
@@ -157,4 +164,7 @@ def _predict(
             hidden[column] = max(hidden[column], np.float32(0))
         _affine(hidden, output_weights, logits[piece], OUTPUTS)
         english[piece], words[piece] = sums[WIDTH - 1] * EVIDENCE_STEP, word_count
-    return logits, english, words
+        if english[piece] < 0:
+            for index in range(count):
+                votes[piece, ballots[features[index]]] += 1
+    return logits, english, words, votes[:, 1:]

@@ -43,12 +43,11 @@ _AT, _HASH, _UNDERSCORE, _STOP, _COLON, _SLASH = b"@#_.:/"
 
 @inlined
 def _mix(state: int, value: int) -> int:
-    return ((state ^ value) * 0x01000193) & 0xFFFFFFFF
+    return ((state ^ int(value)) * 0x01000193) & 0xFFFFFFFF
 
 
 def _hashes(words: str) -> NDArray[np.uint32]:
-    mix = _mix.py_func  # type: ignore[attr-defined]
-    return np.array([reduce(mix, map(ord, word), _SEED) for word in words.split()], np.uint32)
+    return np.array([reduce(_mix, map(ord, word), _SEED) for word in words.split()], np.uint32)
 
 
 _NEGATORS = _hashes(
@@ -246,7 +245,7 @@ def extract(
 
 
 @kernel
-def extract_all(data: Bytes, bounds: Indices, alphabet: Characters) -> tuple[Indices, Indices]:
+def extract_all(bounds: Indices, data: Bytes, alphabet: Characters) -> tuple[Indices, Indices]:
     """Every piece's features end to end, and the offsets between them."""
     text = np.zeros(MAX_CHARACTERS, np.int32)
     features = np.empty(6 * len(data) + 2 * len(bounds), np.int64)

@@ -5,13 +5,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import numpy as np
 import polars as pl
 
 from hubbub import spellings
 from hubbub.errors import HubbubError
 from hubbub.models import columns, shipped
-from hubbub.models.compiling import parallel_map
+from hubbub.models.compiling import interpret_first, parallel_map
 from hubbub.models.cues import METADATA, Cues
 from hubbub.models.fast import fast_model, other_languages
 from hubbub.models.heads import HEADS, Prediction
@@ -26,7 +25,7 @@ if TYPE_CHECKING:
     from hubbub.models.custom import CustomModel
 
 AIRLINE = "airline"
-CHUNK_POSTS = (2_000, 30_000)  # The fewest worth a thread, and the most held at once.
+FEWEST_A_THREAD, MOST_A_CHUNK = 2_000, 20_000  # Posts.
 
 
 class Labeller:
@@ -65,8 +64,9 @@ class Labeller:
         return posts.select(name for name in posts.columns if name in ("text", *METADATA, *target))
 
     def labels(self, posts: pl.DataFrame) -> pl.DataFrame:
-        known = self.needs(posts)
-        size = int(np.clip(len(posts) // pl.thread_pool_size() + 1, *CHUNK_POSTS))
+        known, threads = self.needs(posts), pl.thread_pool_size()
+        rounds = len(posts) // (threads * MOST_A_CHUNK) + 1  # Whole ones, or a thread stands idle.
+        size = max(len(posts) // (threads * rounds) + 1, FEWEST_A_THREAD)
         chunks = [known[at : at + size] for at in range(0, len(posts) or 1, size)]
         # The transformer keeps every core busy by itself.
         is_light = self._shipped == FAST and self._own_reasons is None
@@ -115,6 +115,7 @@ class Labeller:
 
     def seconds_per_post(self, sample: pl.DataFrame) -> float:
         """The pace on this machine, measured on posts like these."""
+        interpret_first(0)
         self(sample.head(1))  # Loading the model is paid once.
         start = time.perf_counter()
         self(sample)

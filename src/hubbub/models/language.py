@@ -1,26 +1,30 @@
-"""Which posts are English. The fast pass settles most, and CLD2 is asked about the rest."""
+"""Each post's language. The fast pass settles most, and CLD2 is asked about the rest."""
+
+import threading
 
 import numpy as np
 import polars as pl
 import pycld2
 
-from hubbub.models.cleaning import HANDLE, LINK
-from hubbub.models.fast import Scores
+from hubbub.models.fast import VOTING_LANGUAGES, Scores
 
 ENGLISH, KOREAN, UNDETERMINED = "en", "ko", "und"
 
-# Thresholds on the fast pass's evidence for English, chosen on the validation sets.
+# Thresholds on the fast pass's evidence for English and on its votes, chosen on validation posts.
 PLAINLY_ENGLISH = 1.0
 PLAINLY_FOREIGN = -2.5
 FEW_WORDS = 4
+FEWEST_VOTES, VOTES_A_WORD, MAJORITY = 3, 0.4, 0.75
 
 _RENAMED = {"iw": "he", "jw": "jv", "zh-Hant": "zh"}
+# Links, handles and all but letters. A Unicode word boundary would treble the time.
+_NOT_WORDS = r"(?i:https?://|www\.|pic\.twitter)\S*|@\w+(?:[.@]\w+)*|[^\p{L}\p{M}'’ ]"
+_ASKING_CLD2 = threading.Lock()  # Threads that ask together spend longer handing over the GIL.
 
 
 def only_words(texts: pl.Series) -> pl.Series:
     """What CLD2 should see: links and handles look English to it, and capitals look foreign."""
-    other = rf"{LINK}|{HANDLE}|[^\p{{L}}\p{{M}}'’ ]"
-    return texts.str.head(1000).str.replace_all(other, " ").str.to_lowercase()
+    return texts.str.head(1000).str.replace_all(_NOT_WORDS, " ").str.to_lowercase()
 
 
 def detect(words: str, *, guess: bool = False) -> list[str]:
@@ -36,15 +40,31 @@ def identify(texts: pl.Series, scores: Scores) -> pl.DataFrame:
     # CLD2 finds some language in any two words, so it hears only of short posts that look foreign.
     bar = np.where(scores.words < FEW_WORDS, PLAINLY_FOREIGN / 2, PLAINLY_ENGLISH)
     doubtful = np.flatnonzero(has_words & (scores.english < bar))
+    some, scores = texts.gather(doubtful), Scores(*(column[doubtful] for column in scores))
+
+    found = _by_votes(scores).set(some.str.contains(r"\p{Hangul}"), KOREAN)
+    left = found.is_null().arg_true()
+    words = only_words(some.gather(left)).to_list()
+    with _ASKING_CLD2:
+        asked = list(map(_by_cld2, words, scores.english[left].tolist()))
+    found = found.scatter(left, pl.Series(asked, dtype=pl.String))
+
     lang = pl.Series("lang", [UNDETERMINED, ENGLISH]).gather(has_words.astype(np.uint32))
-    in_hangul = texts.gather(doubtful).str.contains(r"\p{Hangul}").to_numpy()
-    korean, doubtful = doubtful[in_hangul], doubtful[~in_hangul]  # Only Korean is written so.
-    found = map(_settle, only_words(texts.gather(doubtful)), scores.english[doubtful].tolist())
-    lang = lang.scatter(korean, KOREAN).scatter(doubtful, pl.Series(list(found), dtype=pl.String))
+    lang = lang.scatter(doubtful, found)
     return pl.DataFrame({"lang": lang, "foreign": (lang != ENGLISH) & pl.Series(has_words)})
 
 
-def _settle(words: str, english: float) -> str:
+def _by_votes(scores: Scores) -> pl.Series:
+    """Null unless the vote is clear. A language that has no votes of its own casts few."""
+    winner = scores.votes.argmax(axis=1)
+    won, cast = scores.votes[np.arange(len(winner)), winner], np.einsum("pl->p", scores.votes)
+    needed = np.maximum(VOTES_A_WORD * scores.words, MAJORITY * cast).clip(FEWEST_VOTES)
+    is_clear = (won >= needed) & (scores.english <= PLAINLY_FOREIGN)
+    names = pl.Series([None, *VOTING_LANGUAGES]).replace(ENGLISH, None)
+    return names.gather((winner + 1) * is_clear)
+
+
+def _by_cld2(words: str, english: float) -> str:
     if english > PLAINLY_FOREIGN:
         return next(iter(detect(words)), ENGLISH)
     return next((code for code in detect(words, guess=True) if code != ENGLISH), UNDETERMINED)

@@ -32,7 +32,7 @@ class Pieces:
     def of(cls, texts: pl.Series) -> Self:
         data = np.frombuffer(texts.str.join("").cast(pl.Binary).item(), np.uint8)
         sizes = texts.str.len_bytes().fill_null(0).to_numpy().astype(np.int64)
-        return cls(data, *_cut(data, sizes))
+        return cls(data, *_cut(sizes, data))
 
     def texts(self) -> pl.Series:
         view = self.data.data
@@ -79,7 +79,7 @@ def _piece_end(data: Bytes, start: int, end: int) -> int:
 
 
 @kernel
-def _cut(data: Bytes, sizes: Indices) -> tuple[Indices, Indices]:
+def _cut(sizes: Indices, data: Bytes) -> tuple[Indices, Indices]:
     bounds = np.empty((len(sizes) + len(data) // (PIECE_BYTES // 2), 2), np.int64)
     firsts = np.empty(len(sizes), np.int64)
     count = end = 0
