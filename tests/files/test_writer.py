@@ -6,6 +6,7 @@ import polars as pl
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from polars.testing import assert_frame_equal
 
 from hubbub import HubbubError
 from hubbub.files import check_destination, excel, read, write
@@ -74,6 +75,29 @@ def test_what_excel_would_cut_short_is_refused(tmp_path, monkeypatch, texts):
     with pytest.raises(HubbubError, match="Excel"):
         write(pl.DataFrame({"text": texts}), tmp_path / "out.xlsx")
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("kind", ["csv", "jsonl", "parquet"])
+@pytest.mark.parametrize("late", [{}, {"late": 1.5}])
+def test_batches_give_what_the_whole_table_does(tmp_path, kind, late):
+    table = pl.DataFrame(
+        {
+            "text": ["=a", None],
+            "at": datetime(2026, 3, 2, tzinfo=UTC),
+            "brand": pl.Series(["x", "y"], dtype=pl.Categorical),
+            "grade": pl.Series(["b", "a"], dtype=pl.Enum(["a", "b"])),
+            "user": [{"name": "ann", "tags": ["x"]}, None],
+            "nothing": None,
+        }
+    )
+    batches = [table, table.clear(), table, table.with_columns(**late)]
+    write(batches, tmp_path / f"parts.{kind}")
+    write(pl.concat(batches, how="diagonal"), tmp_path / f"whole.{kind}")
+    parts, whole = sorted(tmp_path.iterdir())
+    if kind == "parquet":
+        assert_frame_equal(pl.read_parquet(parts), pl.read_parquet(whole))
+    else:
+        assert parts.read_bytes() == whole.read_bytes()
 
 
 @pytest.mark.parametrize("kind", ["csv", "xlsx"])

@@ -1,5 +1,7 @@
 """The command line. Commands import the library only once they run, to keep `--help` quick."""
 
+import atexit
+import gc
 import os
 import signal
 import sys
@@ -74,6 +76,7 @@ def main() -> None:
     """Run a command, and turn any failure into one line."""
     # Leaving by an exception lets half-written output be removed.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    atexit.register(gc.freeze)  # Spares a tenth of a second of tidying memory that is given up.
     try:
         status = app(prog_name="hubbub", standalone_mode=False)
     except HubbubError as error:

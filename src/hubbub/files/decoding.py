@@ -16,6 +16,7 @@ _SAVED_AS = (
     *("cp874", "cp932", "cp949", "gb18030", "big5"),
 )
 _REPLACEMENT = "\N{REPLACEMENT CHARACTER}"
+_DECODED_AT_ONCE = 1 << 14  # Codecs resize their buffers, and large ones fragment the heap.
 
 
 def as_utf8(source: Source, encoding: str | None, account: FileAccount) -> Iterator[bytes]:
@@ -37,9 +38,8 @@ def blocks(chunks: Iterable[bytes], source: Source) -> Iterator[tuple[int, bytes
         if end := chunk.rfind(b"\n") + 1:
             block = b"".join((unfinished, memoryview(chunk)[:end]))
             yield line, block
-            line += int(
-                np.count_nonzero(np.frombuffer(block, np.uint8) == 10)
-            )  # Six times bytes.count.
+            # Six times as fast as `bytes.count`.
+            line += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
             unfinished.clear()
         unfinished += chunk[end:]
         limits.check_record(len(unfinished), f"line {line:,}")
@@ -61,11 +61,12 @@ def _transcoded(
         if decoder is None:
             yield chunk
             continue
-        text = decoder.decode(chunk)
-        if _REPLACEMENT in text and (lost := _damage(text, chunk)) > 0:
+        starts = range(0, len(chunk), _DECODED_AT_ONCE)
+        texts = [decoder.decode(chunk[at : at + _DECODED_AT_ONCE]) for at in starts]
+        if any(_REPLACEMENT in t for t in texts) and (lost := _damage("".join(texts), chunk)) > 0:
             what = f"characters that are not {encoding} became {_REPLACEMENT} (see --encoding)"
             account.doubt(what, f"after byte {position:,}", lost)
-        yield text.encode(errors="replace")
+        yield b"".join(text.encode(errors="replace") for text in texts)
 
 
 def _damage(text: str, decoded_from: bytes) -> int:

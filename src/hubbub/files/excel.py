@@ -2,8 +2,9 @@
 
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from datetime import date
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -36,8 +37,9 @@ def check_fits(table: pl.DataFrame, *, rows_before: int = 0) -> None:
             )
 
 
-def write(table: pl.LazyFrame, path: Path) -> None:
-    schema = table.collect_schema()
+def write(batches: Iterator[pl.DataFrame], path: Path) -> None:
+    first = next(batches)
+    schema = first.schema
     options = {"constant_memory": True, "tmpdir": str(path.parent), "use_zip64": True}
     workbook = xlsxwriter.Workbook(path, options | {"remove_timezone": True})
     sheet = workbook.add_worksheet()
@@ -48,10 +50,10 @@ def write(table: pl.LazyFrame, path: Path) -> None:
     writers = [_cell_writer(workbook, sheet, name, dtype) for name, dtype in schema.items()]
     number = 0
     # By way of text, 0.3 in 32 bits stays 0.3.
-    widened = table.with_columns(pl.col(pl.Float32).cast(pl.String).cast(pl.Float64))
-    for batch in widened.collect_batches():
+    widened = pl.col(pl.Float32).cast(pl.String).cast(pl.Float64)
+    for batch in chain([first], batches):
         check_fits(batch, rows_before=number)
-        for row in batch.iter_rows():
+        for row in batch.with_columns(widened).iter_rows():
             number += 1
             for at, value in enumerate(row):
                 if value is not None:

@@ -72,7 +72,7 @@ def _slices(table: pl.LazyFrame, source: Source) -> Iterator[pl.DataFrame]:
         start += len(batch)
         source.share_read = start / height
         yield batch
-        rows = max(min(BATCH_ROWS, (48 << 20) * len(batch) // int(batch.estimated_size() + 1)), 1)
+        rows = max(min(BATCH_ROWS, (24 << 20) * len(batch) // int(batch.estimated_size() + 1)), 1)
 
 
 def _text(

@@ -9,16 +9,15 @@ _RISKY = r"'*[-=+@\t\r]"
 _NEGATIVE_NUMBER = r"^-[0-9]+(\.[0-9]+)?([eE][-+]?[0-9]+)?$"
 
 
-def guard(table: pl.LazyFrame) -> pl.LazyFrame:
+def guard(table: pl.DataFrame) -> pl.DataFrame:
     """Put an apostrophe before each text that starts like a formula."""
-    schema = table.collect_schema()
     return table.select(
         (
             pl.when(_is_risky(at, name)).then("'" + pl.nth(at)).otherwise(pl.nth(at))
             if dtype == pl.String
             else pl.nth(at)
         ).alias(f"'{name}" if re.match(_RISKY, name) else name)
-        for at, (name, dtype) in enumerate(schema.items())
+        for at, (name, dtype) in enumerate(table.schema.items())
     )
 
 

@@ -73,6 +73,8 @@ def without_filler(table: pl.DataFrame, header: Row, account: FileAccount) -> pl
     lead = table.to_series().fill_null("").str.strip_chars(_PADDING).str.to_lowercase()
     # The first cell rules out nearly every row, which spares a look at all the others.
     suspects = lead.is_in(["", header[0].strip(_PADDING).lower(), *_TOTALS]).arg_true()
+    if suspects.is_empty():
+        return table
     cells = table[suspects].select(pl.all().str.strip_chars(_PADDING).fill_null(""))
     only_numbers = pl.all_horizontal(~pl.nth(range(1, table.width)).str.contains(r"\p{L}"))
     kinds = cells.select(

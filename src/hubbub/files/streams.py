@@ -6,8 +6,8 @@ from typing import TypeVar
 
 import polars as pl
 
-BATCH_ROWS = 100_000
-_BATCH_BYTES = 24 << 20
+BATCH_ROWS = 60_000
+_BATCH_BYTES = 16 << 20
 
 T = TypeVar("T")
 

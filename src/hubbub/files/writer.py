@@ -4,15 +4,20 @@ import os
 import shutil
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
+from itertools import chain, islice
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, mkdtemp
+from typing import TYPE_CHECKING
 
 import polars as pl
 
 from hubbub.errors import HubbubError
 from hubbub.files import formulas, paths, values
 from hubbub.files.paths import AnyPath
+
+if TYPE_CHECKING:
+    from hubbub.files.spool import Spool
 
 _FORMATS = {
     ".csv": "csv",
@@ -33,10 +38,18 @@ def write(
     apostrophe before any text that starts like a formula.
     """
     kind = table_format(path)
+    batches = iter([table] if isinstance(table, pl.DataFrame) else table)
     with atomic(path) as draft:
-        whole = table.lazy() if isinstance(table, pl.DataFrame) else _spooled(table, draft, path)
+        first = list(islice(batches, 2)) or [pl.DataFrame()]
+        spool = _spooled(chain(first, batches), draft, path) if len(first) > 1 else None
         with _explaining_failure(path):
-            _sink(whole, draft, kind, raw_csv=raw_csv)
+            if kind != "parquet":
+                _write_cells(spool or first, draft, kind, raw_csv=raw_csv)
+            elif spool is None:
+                first[0].write_parquet(draft, compression_level=1)
+            else:
+                whole = spool if len(spool.files) == 1 else _spooled(spool, draft, path)
+                whole.files[0].replace(draft)
 
 
 def table_format(path: AnyPath) -> str:
@@ -91,49 +104,53 @@ def _statuses(inputs: Iterable[AnyPath]) -> Iterator[os.stat_result]:
             yield from (file.stat() for file in paths.find(typed)[0])
 
 
-def _spooled(batches: Iterable[pl.DataFrame], draft: Path, path: AnyPath) -> pl.LazyFrame:
-    """Park batches on disk, since the header must name columns that only the last may bring."""
-    runs: list[tuple[pl.Schema, list[Path]]] = []
-    for number, batch in enumerate(batches):
-        part = draft.with_name(f"{number}.arrow")
+def _spooled(batches: Iterable[pl.DataFrame], draft: Path, path: AnyPath) -> "Spool":
+    from hubbub.files.spool import Spool  # Arrow is slow to import.
+
+    with closing(Spool(Path(mkdtemp(dir=draft.parent)))) as spool:
+        for batch in batches:
+            with _explaining_failure(path):
+                spool.add(batch)
         with _explaining_failure(path):
-            batch.write_ipc(part)
-        if not runs or runs[-1][0] != batch.schema:
-            runs.append((batch.schema, []))
-        runs[-1][1].append(part)
-    scans = [pl.scan_ipc(parts, glob=False) for _, parts in runs]
-    return pl.concat(scans, how="diagonal_relaxed") if scans else pl.LazyFrame()
+            spool.close()
+    return spool
 
 
-def _sink(table: pl.LazyFrame, draft: Path, kind: str, *, raw_csv: bool) -> None:
-    if kind == "parquet":
-        table.sink_parquet(draft, compression_level=1)
-    elif kind == "jsonl":
-        table.with_columns(pl.col(pl.Binary).bin.encode("hex")).sink_ndjson(draft)
-    elif kind == "xlsx":
+def _write_cells(batches: Iterable[pl.DataFrame], draft: Path, kind: str, *, raw_csv: bool) -> None:
+    if kind == "xlsx":
         from hubbub.files import excel
 
-        excel.write(_flat(table), draft)
-    else:
-        cells = _with_iso_times(_flat(table) if raw_csv else formulas.guard(_flat(table)))
-        cells.sink_csv(draft, separator="\t" if kind == "tsv" else ",", include_bom=not raw_csv)
+        excel.write(map(_flat, batches), draft)
+        return
+    with draft.open("wb") as file:
+        for number, batch in enumerate(batches):
+            if kind == "jsonl":
+                batch.with_columns(pl.col(pl.Binary).bin.encode("hex")).write_ndjson(file)
+                continue
+            cells = _flat(batch) if raw_csv else formulas.guard(_flat(batch))
+            _with_iso_times(cells).write_csv(
+                file,
+                separator="\t" if kind == "tsv" else ",",
+                include_header=number == 0,
+                include_bom=number == 0 and not raw_csv,
+            )
 
 
-def _flat(table: pl.LazyFrame) -> pl.LazyFrame:
+def _flat(table: pl.DataFrame) -> pl.DataFrame:
     """Turn what a cell cannot hold, such as a list, into text."""
     return table.with_columns(
         pl.nth(at).map_batches(values.texts, pl.String, is_elementwise=True)
-        for at, dtype in enumerate(table.collect_schema().dtypes())
+        for at, dtype in enumerate(table.dtypes)
         if dtype.is_nested()
         or dtype in (pl.Categorical, pl.Enum, pl.Duration, pl.Binary, pl.Object)
     )
 
 
-def _with_iso_times(table: pl.LazyFrame) -> pl.LazyFrame:
+def _with_iso_times(table: pl.DataFrame) -> pl.DataFrame:
     endings = {None: "", "UTC": "Z"}
     return table.with_columns(
         pl.nth(at).dt.to_string(f"%Y-%m-%dT%H:%M:%S%.f{endings.get(dtype.time_zone, '%:z')}")
-        for at, dtype in enumerate(table.collect_schema().dtypes())
+        for at, dtype in enumerate(table.dtypes)
         if isinstance(dtype, pl.Datetime)
     )
 
