@@ -1,4 +1,4 @@
-"""The analyses, for Python programs. Each takes what `label` takes, labelled already or not."""
+"""The analyses, for Python programs. Each takes posts or a file's path, labelled or not."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -47,7 +47,7 @@ def shares(
 
 def sample(x: Any, *, n: int = 300, seed: int = 0, **read_options: Any) -> Any:
     """Draw posts to check. Fill in `checked`, and give the result to `shares` as `checked`."""
-    posts = two_models.complete(frames.to_posts(x, **read_options), rough=True)
+    posts = two_models.complete(frames.to_many_posts(x, **read_options), rough=True)
     return frames.like(checking.sample(posts, n=n, seed=seed), x)
 
 
@@ -134,24 +134,30 @@ def report(
     **read_options: Any,
 ) -> Path:
     """Write the report, one self-contained page, and return its path."""
-    from hubbub.analyses.risk import risk
     from hubbub.files.outcomes import OutcomeOptions
     from hubbub.look_ahead import outcome_from
-    from hubbub.web.report import write_report
-    from hubbub.web.study import Study
+    from hubbub.web.report import check_name, write_report
 
-    files.check_destination(Path(output))
-    posts, column = with_checked(_labelled(x, model, timezone, read_options, reasons), checked)
-    comparison = comparing.compare(posts, topics=topics) if topics else None
-    posts = privacy.pseudonymise(posts) if pseudonymise else posts
-    warning = None
+    check_name(path := Path(output))
+    files.check_destination(path, inputs=filter(frames.is_path, [x, outcome]))
     if outcome is not None:
         options = OutcomeOptions(company, product)
-        events = outcome_from(outcome, options, timezone=timezone, **read_options)
-        warning = risk(posts, events, every=every or "1w", timezone=timezone)
-    study = Study(posts, by=_names(by), every=every, timezone=timezone, checked=column, model=model)
-    write_report(study, Path(output), title=title, comparison=comparison, risk=warning)
-    return Path(output)
+        outcome = outcome_from(outcome, options, timezone=timezone, **read_options)
+    posts, column = with_checked(_labelled(x, model, timezone, read_options, reasons), checked)
+    write_report(
+        posts,
+        path,
+        by=_names(by),
+        every=every,
+        timezone=timezone,
+        checked=column,
+        model=model,
+        topics=topics,
+        outcome=outcome,
+        title=title,
+        pseudonymise=pseudonymise,
+    )
+    return path
 
 
 def judge(
@@ -166,7 +172,7 @@ def with_checked(posts: pl.DataFrame, checked: Any) -> tuple[pl.DataFrame, str |
     """The posts and their column of checked labels, given a column's name or a filled sheet."""
     if checked is None:
         return posts, None
-    if not isinstance(checked, str | Path):
+    if not frames.is_path(checked):
         return checking.attach(posts, frames.to_posts(checked, text="text")), checking.CHECKED
     if checked not in posts.columns and Path(checked).suffix:
         return checking.attach(posts, files.read(checked, text="text")), checking.CHECKED
@@ -187,7 +193,7 @@ def masked(table: pl.DataFrame) -> pl.DataFrame:
 def _labelled(
     x: Any, model: Name, timezone: str, read_options: dict[str, Any], reasons: Name = None
 ) -> pl.DataFrame:
-    posts = frames.to_posts(x, timezone=timezone, **read_options)
+    posts = frames.to_many_posts(x, timezone=timezone, **read_options)
     return two_models.complete(posts, model=model, reasons=reasons)
 
 

@@ -1,5 +1,6 @@
 """Whatever a Python caller holds as posts, and results in the caller's own kind of frame."""
 
+import os
 import sys
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
@@ -8,12 +9,31 @@ import polars as pl
 
 from hubbub.errors import HubbubError
 from hubbub.files import as_posts
+from hubbub.live.reading import Reader
+from hubbub.narrowing import Repeats
 
 
 def to_posts(x: Any, **read_options: Any) -> pl.DataFrame:
-    """A post table from a string, a list, or a Polars, pandas or Arrow column or frame."""
+    """A post table from a string, list or `Path`, or a Polars, pandas or Arrow column or frame."""
+    if isinstance(x, os.PathLike):
+        return Reader(x, **read_options).whole()
     table = table_of(x)
     return _texts(x).to_frame("text") if table is None else as_posts(table, **read_options)
+
+
+def to_many_posts(x: Any, **read_options: Any) -> pl.DataFrame:
+    """For jobs that make no sense of one post: a string is a path, read as the commands read it."""
+    if not is_path(x):
+        return to_posts(x, **read_options)
+    reader, repeats, start = Reader(x, **read_options), Repeats(), 0
+    posts = reader.whole()
+    for number, file in enumerate(reader.account.files):
+        repeats.note(posts[start : (start := start + file.posts)], source=number)
+    return posts.filter(repeats.is_first())
+
+
+def is_path(x: Any) -> bool:
+    return isinstance(x, str | os.PathLike)
 
 
 def like(result: pl.DataFrame, x: Any) -> Any:
@@ -86,8 +106,8 @@ def _texts(x: Any) -> pl.Series:
         return _from_pandas_column(x).cast(pl.String)
     if not isinstance(x, Iterable) or isinstance(x, bytes):
         raise HubbubError(
-            f"Cannot take posts from {type(x).__name__}. Give a string, a list, a column or a "
-            "frame; for a file, use hubbub.read(path)."
+            f"Cannot take posts from {type(x).__name__}. Give a string, a list, a column, a "
+            "frame or a Path."
         )
     values = [x] if isinstance(x, str) else list(x)
     try:

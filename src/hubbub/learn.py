@@ -6,7 +6,7 @@ from typing import Any
 
 import polars as pl
 
-from hubbub import files, frames, lists
+from hubbub import frames, lists
 from hubbub.errors import HubbubError
 from hubbub.models import Labeller
 from hubbub.models.folders import check_replaceable
@@ -28,7 +28,7 @@ def train(
     folder = Path(output).expanduser()
     check_replaceable(folder)
     selection, given = _split(options)
-    posts = frames.to_posts(x, **options)
+    posts = frames.to_many_posts(x, **options)
     examples, _ = selection.examples(posts)
     found = materials(selection.texts(posts), **given)
     return fitting.train(method, examples, found, folder=folder, is_distant=selection.distant)
@@ -51,7 +51,7 @@ def evaluate(
     """
     selection, given = _split(options)
     names = method_names(method, other=against or model or reasons)
-    posts = frames.to_posts(x, **options)
+    posts = frames.to_many_posts(x, **options)
     if names:
         examples, _ = selection.examples(posts)
         found = materials(selection.texts(posts), **given)
@@ -93,8 +93,7 @@ def materials(
 
 
 def _texts(source: Any) -> pl.Series:
-    posts = files.read(source) if isinstance(source, str | Path) else frames.to_posts(source)
-    return posts["text"].drop_nulls()
+    return frames.to_many_posts(source)["text"].drop_nulls()
 
 
 def _split(options: dict[str, Any]) -> tuple[Selection, dict[str, Any]]:

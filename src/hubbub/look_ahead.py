@@ -51,7 +51,7 @@ def forecast(
     labeller = Labeller(model)
 
     def comments(source: Any) -> pl.DataFrame:
-        posts = labeller.complete(frames.to_posts(source, **read_options))
+        posts = labeller.complete(frames.to_many_posts(source, **read_options))
         return in_threads(posts, one_thread=one_thread, start=start, **read_options)
 
     posts, past = comments(x), None if history is None else comments(history)
@@ -97,7 +97,7 @@ def risk(
     """
     options = OutcomeOptions(company, product, outcome_time, outcome_value, aggregate)
     events = outcome_from(outcome, options, timezone=timezone, **read_options)
-    posts = frames.to_posts(x, timezone=timezone, **read_options)
+    posts = frames.to_many_posts(x, timezone=timezone, **read_options)
     posts = Labeller(model, reasons=reasons).complete(posts)
     found = warning.risk(posts, events, every=every, timezone=timezone, lags=lags, ahead=ahead)
     if page is not None:
@@ -109,7 +109,7 @@ def risk(
 
 def outcome_from(source: Any, options: OutcomeOptions, **read_options: Any) -> Outcome:
     """The outcome in a file or a frame. Of the posts' options, those about times hold for it."""
-    if not isinstance(source, str | Path) and (source := frames.table_of(source)) is None:
+    if not frames.is_path(source) and (source := frames.table_of(source)) is None:
         raise HubbubError("Give the outcome as a file's path, or as a frame with dates.")
     return read_outcome(source, options, **_about_times(read_options))
 

@@ -12,7 +12,7 @@ import polars as pl
 from hubbub.errors import HubbubError
 from hubbub.files.account import Account
 from hubbub.files.times import Times
-from hubbub.posts import POST_COLUMNS, UNIQUE_ID_LENGTH, is_repost
+from hubbub.posts import POST_COLUMNS, UNIQUE_ID_LENGTH, is_repost, or_null
 
 _LIST_COMMA = re.compile(r"(?<!\d),(?!\s)|,(?![\s\d])")
 # Scripts from Thai on join words, or a word and its particles, without spaces.
@@ -40,7 +40,7 @@ class Narrowing:
         if not self._tests:
             return posts
         absent = [name for name in POST_COLUMNS if name not in posts.columns]
-        posts = posts.with_columns(pl.lit(None, POST_COLUMNS[name]).alias(name) for name in absent)
+        posts = posts.with_columns(or_null(posts, name) for name in absent)
         for cause, wanted in self._tests.items():
             posts = account.keep(posts, wanted, cause)
         return posts.drop(absent)
@@ -131,8 +131,7 @@ class Repeats:
     def note(self, posts: pl.DataFrame, *, source: int) -> None:
         """Take in the next batch. `source` numbers the file that it is from."""
         post_id, text, created, author = (
-            pl.col(name) if name in posts.columns else pl.lit(None, POST_COLUMNS[name])
-            for name in ("id", "text", "created_at", "author")
+            or_null(posts, name) for name in ("id", "text", "created_at", "author")
         )
         is_unique = post_id.str.len_bytes() >= UNIQUE_ID_LENGTH
         # Reddit's API puts a type before the ids that its dumps give bare.

@@ -58,6 +58,10 @@ def mask(text: pl.Expr) -> pl.Expr:
     return text.map_batches(_masked, pl.String, is_elementwise=True)
 
 
+def mask_text(text: str) -> str:
+    return str(_masked(pl.Series([text])).item())
+
+
 def pseudonymise(posts: pl.DataFrame) -> pl.DataFrame:
     """Mask every text, remove links, and give authors and handles pseudonyms, in all columns.
 

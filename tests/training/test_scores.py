@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 from scipy.stats import binomtest
 from sklearn import metrics
 
-from hubbub.training.scores import Scores, sphere_distance, wilson
+from hubbub.intervals import proportion
+from hubbub.training.scores import Scores, sphere_distance
 
 pairs = st.lists(st.tuples(st.sampled_from("abc"), st.sampled_from("abc")))
 
@@ -27,7 +28,7 @@ def test_scores_agree_with_scikit_learn(more):
 
 
 def test_wilson_agrees_with_scipy():
-    assert wilson(7, 20)[1:] == pytest.approx(binomtest(7, 20).proportion_ci(method="wilson"))
+    assert proportion(7, 20)[1:] == pytest.approx(binomtest(7, 20).proportion_ci(method="wilson"))
 
 
 def test_distance_on_the_sphere():

@@ -1,14 +1,13 @@
 """Draw a random sample for a person to check, and match the filled sheet to its posts again."""
 
-from hashlib import blake2b
-
 import numpy as np
 import polars as pl
 
 from hubbub import spellings
 from hubbub.analyses.columns import labelled_rows, own_column
 from hubbub.errors import HubbubError
-from hubbub.posts import SENTIMENTS
+from hubbub.models.columns import spread
+from hubbub.posts import SENTIMENTS, digests, or_null
 
 CHECKED, KEY = "checked", "sample_key"
 
@@ -22,7 +21,7 @@ def sample(posts: pl.DataFrame, *, n: int = 300, seed: int = 0) -> pl.DataFrame:
     if n < 1 or seed < 0:
         raise HubbubError(f"Cannot draw {n} posts with seed {seed}. Try -n 300 --seed 0.")
     rows = np.random.default_rng(seed).permutation(labelled_rows(posts))[:n]
-    keys = _fingerprints(_identities(posts)[rows])
+    keys = _keys(posts, among=posts["text"][rows])[rows]
     return posts.select("text")[rows].with_columns(
         pl.lit(None, pl.String).alias(CHECKED), (f"n{len(posts)}-" + keys).alias(KEY)
     )
@@ -34,9 +33,11 @@ def attach(posts: pl.DataFrame, sheet: pl.DataFrame, *, column: str = CHECKED) -
         raise HubbubError(f"The sheet has no {KEY} column. Draw it with `hubbub sample`.")
     parts = pl.col(KEY).str.extract_groups(r"n(?<drawn_from>\d+)-(?<key>\w+)").struct.unnest()
     answers = sheet.select(parts, answer=true_labels(sheet, column)).drop_nulls()
-    found = _fingerprints(_identities(posts)).replace_strict(
-        dict(answers.select("key", "answer").rows()), default=None, return_dtype=pl.String
-    )
+    by_key = dict(answers.select("key", "answer").rows())
+    keys = _keys(posts, among=sheet.get_column("text", default=posts["text"]).cast(pl.String))
+    if keys.is_in(list(by_key)).sum() < len(by_key):  # The sheet's texts may have been changed.
+        keys = _keys(posts, among=posts["text"])
+    found = keys.replace_strict(by_key, default=None, return_dtype=pl.String)
     # A sample says nothing about posts that had no chance of being in it.
     if not found.count() or (answers["drawn_from"].cast(pl.Int64) < len(posts)).any():
         raise HubbubError(
@@ -65,16 +66,9 @@ def true_labels(posts: pl.DataFrame, checked: str) -> pl.Series:
     return labels
 
 
-def _identities(posts: pl.DataFrame) -> pl.DataFrame:
-    """What tells one post from another: its id, its text, and which copy of those it is."""
-    named = posts.select(
-        "text", id=pl.col("id") if "id" in posts.columns else pl.lit(None, pl.String)
-    )
-    return named.with_columns(copy=pl.int_range(pl.len()).over("id", "text"))
-
-
-def _fingerprints(identities: pl.DataFrame) -> pl.Series:
-    # Polars' own hashes may change between its versions, and a sheet can be kept for long.
-    joined = identities.select(pl.concat_str(pl.all(), separator="|", ignore_nulls=True))
-    data = joined.to_series().cast(pl.Binary)
-    return pl.Series([blake2b(row, digest_size=8).hexdigest() for row in data], dtype=pl.String)
+def _keys(posts: pl.DataFrame, *, among: pl.Series) -> pl.Series:
+    """For the posts with these texts, a hash of id, text and which copy of those each one is."""
+    is_wanted = posts["text"].is_in(among.implode(), nulls_equal=True)
+    named = posts.select("text", or_null(posts, "id")).filter(is_wanted)
+    copies = named.with_columns(copy=pl.int_range(pl.len()).over("id", "text"))
+    return spread(digests(copies, separator="|"), is_wanted)

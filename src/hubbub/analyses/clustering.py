@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 import numpy as np
 from scipy import sparse
-from sklearn.cluster import kmeans_plusplus
 
 from hubbub.analyses.noise import Floats, Indices
 
@@ -22,6 +21,8 @@ def cluster(embeddings: Floats) -> tuple[Indices, Floats]:
 
     Far too many clusters are drawn by k-means, and then merged along the graph of neighbours.
     """
+    from sklearn.cluster import kmeans_plusplus  # Slow to import.
+
     # What all the posts have in common, such as being complaints to an airline, is no theme.
     everything = _unit(embeddings - embeddings.mean(axis=0))
     families = _families(everything)

@@ -6,22 +6,15 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from hubbub.intervals import Z95
+
 Floats = NDArray[np.floating]
 Indices = NDArray[np.integer]
 
 Value = TypeVar("Value", float, Floats)
 
-Z95 = NormalDist().inv_cdf(0.975)
 FALSE_FINDINGS = 0.01
 _ORDINARY_STEP = NormalDist().inv_cdf(0.75)  # The median size of a step by chance alone.
-
-
-def wilson(share: Floats, posts: Floats) -> tuple[Floats, Floats]:
-    """The 95% interval of a share counted among this many posts; 0 to 1 where there are none."""
-    spread = Z95 * np.sqrt(posts * share * (1 - share) + Z95**2 / 4)
-    middle = posts * share + Z95**2 / 2
-    low, high = ((middle + side * spread) / (posts + Z95**2) for side in (-1, 1))
-    return np.clip(low, 0, share), np.clip(high, share, 1)
 
 
 def standard_error(low: Value, high: Value) -> Value:

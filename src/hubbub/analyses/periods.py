@@ -75,10 +75,14 @@ def calendar(posts: pl.DataFrame, every: str, timezone: str) -> pl.DataFrame:
 
 
 def readable_every(posts: pl.DataFrame) -> str:
-    """The shortest usual period that fits the posts on one chart."""
     first, last = ends_of(posts)
-    most = np.clip(posts.height / _POSTS_A_PERIOD, *_READABLE_PERIODS)
-    shortest = max((last - first) / float(most), _precision(posts) * 0.9)
+    return readable(last - first, len(posts), precision=_precision(posts))
+
+
+def readable(span: timedelta, posts: int, *, precision: timedelta = timedelta()) -> str:
+    """The shortest usual period that fits so many posts over this span on one chart."""
+    most = np.clip(posts / _POSTS_A_PERIOD, *_READABLE_PERIODS)
+    shortest = max(span / float(most), precision * 0.9)
     return next((every for every in _USUAL if length_of(every) >= shortest), _USUAL[-1])
 
 

@@ -9,14 +9,16 @@ import polars as pl
 from hubbub.analyses import checking, estimates, two_models
 from hubbub.analyses.columns import labelled_rows, own_column
 from hubbub.analyses.groups import Groups
-from hubbub.analyses.noise import Floats, wilson
+from hubbub.analyses.noise import Floats
 from hubbub.analyses.periods import calendar, period
 from hubbub.analyses.quantifiers import Tuning, shipped_tuning, votes
 from hubbub.errors import HubbubError
+from hubbub.intervals import wilson
 from hubbub.models.columns import attach
 from hubbub.posts import PROBABILITIES, SENTIMENTS
 
 MOST_GROUPS = 5_000_000
+OUTPUTS = pl.col("^(created_at|(_second_)?(sentiment|p_.*))$")  # All that ungrouped shares need.
 _POSTS = "_posts"
 _STEPS = 50  # Posts whose probabilities differ by less than one of these are added up.
 _RESULTS = ("period", "sentiment", "share", "low", "high", "posts", "count", "checked")
@@ -40,7 +42,7 @@ def shares(
     tuning = tuning or shipped_tuning()
     method = method or tuning.method
     usable = labelled_rows(posts)
-    labelled = posts.select(pl.col("^(created_at|(_second_)?(sentiment|p_.*))$"))[usable]
+    labelled = posts.select(OUTPUTS)[usable]
     keys = [_key(posts, name)[usable] for name in dict.fromkeys(by)]
     periods = None
     if every:

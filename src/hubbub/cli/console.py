@@ -10,6 +10,8 @@ import polars as pl
 import typer
 from rich.cells import cell_len
 
+from hubbub.phrases import shorten
+
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
@@ -55,14 +57,6 @@ def progress(doing: str) -> Iterator[Callable[[float, int], None]]:
         )
 
 
-def duration(seconds: float) -> str:
-    """A length of time, as roughly as an estimate deserves."""
-    for unit, length in (("hours", 3600), ("minutes", 60), ("seconds", 1)):
-        if seconds >= 1.5 * length:
-            return f"about {seconds / length:.0f} {unit}"
-    return "about a second"
-
-
 def _cell(value: object) -> str:
     match value:
         case None:
@@ -75,8 +69,7 @@ def _cell(value: object) -> str:
             return f"{value:,.3f}"
         case list():
             return _cell(" | ".join(map(str, value)))
-    text = printable(str(value))
-    return text if len(text) <= 80 else text[:79] + "…"
+    return shorten(printable(str(value)), 80)
 
 
 def printable(text: str) -> str:

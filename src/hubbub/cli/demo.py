@@ -29,14 +29,13 @@ def demo(
     from hubbub.demo import NOTICE, TITLE, made_up_posts
     from hubbub.models import Labeller
     from hubbub.web.report import check_name, write_report
-    from hubbub.web.study import Study
 
     check_name(output)
     files.check_destination(output)
     posts = made_up_posts()
     say(f"Labelling {len(posts):,} made-up posts about three invented airlines…")
-    study = Study(Labeller(reasons="airline")(posts), by=["airline"])
-    write_report(study, output, title=TITLE, notice=NOTICE)
+    posts = Labeller(reasons="airline")(posts)
+    write_report(posts, output, by=["airline"], title=TITLE, notice=NOTICE)
     say(f"Wrote {output}. For your own posts: hubbub report FILE")
     if open_page:
         _show(output.resolve().as_uri())

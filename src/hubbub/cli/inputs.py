@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING
 import polars as pl
 
 from hubbub import privacy
-from hubbub.cli.console import duration, progress, say
+from hubbub.cli.console import progress, say
 from hubbub.cli.options import Inputs
 from hubbub.errors import HubbubError
 from hubbub.files import Account, ReadOptions
 from hubbub.live.reading import Reader
 from hubbub.narrowing import Narrowing, Repeats
+from hubbub.phrases import roughly
 from hubbub.posts import LABEL_COLUMNS, POST_COLUMNS
 
 if TYPE_CHECKING:
@@ -103,9 +104,10 @@ class Job:
         sample = posts if labeller.name == "fast" else posts.gather_every(len(posts) // 200 + 1)
         each = labeller.seconds_per_post(sample)
         if each * expected >= _LONG_JOB_SECONDS:
-            line = f"About {expected:,.0f} posts: labelling will take {duration(each * expected)}."
+            wait = roughly(each * expected)
+            line = f"About {expected:,.0f} posts: labelling will take about {wait}."
             if labeller.name != "fast":
                 fast = Labeller("fast").seconds_per_post(posts.head(20_000))
-                line += f" With --model fast it would take {duration(fast * expected)}."
+                line += f" With --model fast it would take about {roughly(fast * expected)}."
             say(line)
         return max(_FEW_POSTS, round(_SECONDS_PER_STEP / each))

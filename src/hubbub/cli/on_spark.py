@@ -60,10 +60,9 @@ def _session(url: str) -> Iterator["SparkSession"]:
 
     os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
     builder = SparkSession.Builder().appName("hubbub")
+    builder = builder.remote(url) if url.startswith("sc://") else builder.master(url)
     try:
-        with (builder.remote if url.startswith("sc://") else builder.master)(
-            url
-        ).getOrCreate() as session:
+        with builder.getOrCreate() as session:
             yield session
     except (PySparkException, Py4JError) as error:
         cause = " ".join(str(error).splitlines()[:2])[:300]

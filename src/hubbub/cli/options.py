@@ -28,6 +28,15 @@ Reasons = Annotated[
     value_option("airline|FILE|DIR", "Say why negative posts complain, from these reasons."),
 ]
 AllPosts = Annotated[bool, Option("--all-posts", help="Give every post a reason, negative or not.")]
+TextColumn = Annotated[str | None, value_option("COL", "The column that holds the posts.")]
+TimeColumn = Annotated[str | None, value_option("COL", "The column that holds their times.")]
+IdColumn = Annotated[str | None, value_option("COL", "The column that holds their ids.")]
+AuthorColumn = Annotated[str | None, value_option("COL", "The column that holds their authors.")]
+DayFirst = Annotated[
+    bool | None,
+    Option("--day-first/--month-first", help="How to read 03/04/2026.", show_default=False),
+]
+Encoding = Annotated[str | None, value_option("NAME", "The text encoding, such as cp1252.")]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,12 +48,10 @@ class Inputs:
         Argument(metavar="INPUT", help="Files, folders, globs, or - for standard input."),
     ]
 
-    text: Annotated[str | None, value_option("COL", "The column that holds the posts.")] = None
-    time: Annotated[str | None, value_option("COL", "The column that holds their times.")] = None
-    id: Annotated[str | None, value_option("COL", "The column that holds their ids.")] = None
-    author: Annotated[str | None, value_option("COL", "The column that holds their authors.")] = (
-        None
-    )
+    text: TextColumn = None
+    time: TimeColumn = None
+    id: IdColumn = None
+    author: AuthorColumn = None
     keep: Annotated[
         list[str] | None, value_option("FIELD", "Keep one more field of a platform's JSON.")
     ] = None
@@ -52,13 +59,8 @@ class Inputs:
         str,
         value_option("ZONE", "For times with no zone, and for cutting days. The default is UTC."),
     ] = "UTC"
-    day_first: Annotated[
-        bool | None,
-        Option("--day-first/--month-first", help="How to read 03/04/2026.", show_default=False),
-    ] = None
-    encoding: Annotated[str | None, value_option("NAME", "The text encoding, such as cp1252.")] = (
-        None
-    )
+    day_first: DayFirst = None
+    encoding: Encoding = None
     sheet: Annotated[str | None, value_option("NAME", "The sheet of a workbook to read.")] = None
 
     match: Annotated[

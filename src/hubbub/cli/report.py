@@ -26,13 +26,11 @@ def report(
     model: Model = None,
 ) -> None:
     """Write one page of findings, with charts and typical posts."""
-    from hubbub import analyse, privacy
-    from hubbub.analyses.compare import compare, topics
-    from hubbub.analyses.risk import risk
+    from hubbub import analyse
+    from hubbub.analyses.compare import topics
     from hubbub.cli import outputs
     from hubbub.cli.console import say
     from hubbub.web.report import check_name, write_report
-    from hubbub.web.study import Study
 
     check_name(output)
     outputs.check(output, inputs, *filter(None, [outside.outcome]))
@@ -42,12 +40,18 @@ def report(
         inputs, model=model, reasons=reasons, by=by or (), every=every, checked=checked
     )
     posts, column = analyse.with_checked(posts, checked)
-    comparison = compare(posts, topics=rivals) if rivals else None
-    posts = privacy.pseudonymise(posts) if inputs.pseudonymise else posts
-    zone = inputs.timezone
-    warning = risk(posts, outcome, every=every or "1w", timezone=zone) if outcome else None
-    study = Study(
-        posts, by=by or (), every=every, timezone=inputs.timezone, checked=column, model=model
+    write_report(
+        posts,
+        output,
+        by=by or (),
+        every=every,
+        timezone=inputs.timezone,
+        checked=column,
+        model=model,
+        topics=rivals,
+        outcome=outcome,
+        title=title,
+        pseudonymise=inputs.pseudonymise,
+        account=account,
     )
-    write_report(study, output, title=title, account=account, comparison=comparison, risk=warning)
     say(f"Wrote {output}.")

@@ -7,7 +7,7 @@ import typer
 
 from hubbub import privacy
 from hubbub.cli.console import show
-from hubbub.files.account import plural
+from hubbub.phrases import plural
 
 _POSTS_SHOWN = 10
 _VALUES_SHOWN = 15

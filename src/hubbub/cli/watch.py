@@ -6,7 +6,17 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from hubbub.cli.options import Model, Reasons, value_option
+from hubbub.cli.options import (
+    AuthorColumn,
+    DayFirst,
+    Encoding,
+    IdColumn,
+    Model,
+    Reasons,
+    TextColumn,
+    TimeColumn,
+    value_option,
+)
 from hubbub.errors import HubbubError
 
 _SOURCES = (
@@ -46,24 +56,15 @@ class Watching:
         list[str] | None, value_option("URL", "Where alerts go. Safer: HUBBUB_NOTIFY.")
     ] = None
 
-    text: Annotated[
-        str | None, value_option("COL", "The column of a file that holds the posts.")
-    ] = None
-    time: Annotated[str | None, value_option("COL", "The column that holds their times.")] = None
-    id: Annotated[str | None, value_option("COL", "The column that holds their ids.")] = None
-    author: Annotated[str | None, value_option("COL", "The column that holds their authors.")] = (
-        None
-    )
+    text: TextColumn = None
+    time: TimeColumn = None
+    id: IdColumn = None
+    author: AuthorColumn = None
     timezone: Annotated[
         str | None, value_option("ZONE", "For times with no zone, and for days.")
     ] = None
-    day_first: Annotated[
-        bool | None,
-        Option("--day-first/--month-first", help="How to read 03/04/2026.", show_default=False),
-    ] = None
-    encoding: Annotated[str | None, value_option("NAME", "A file's encoding, such as cp1252.")] = (
-        None
-    )
+    day_first: DayFirst = None
+    encoding: Encoding = None
 
 
 def watch(options: Watching, config: Config = None) -> None:

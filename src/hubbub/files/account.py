@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 
 import polars as pl
 
+from hubbub.phrases import plural
+
 _LISTED = 5  # Places or files named in a line, before the rest are only counted.
 
 
@@ -113,10 +115,6 @@ class Account:
             remain = self.posts - self.left_out.total()
             lines.append(f"Left out: {_listed(self.left_out)}. That leaves {remain:,}.")
         return lines + [f"Warning: {line}" for line in self.warnings()]
-
-
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def _listed(counts: Counter[str]) -> str:

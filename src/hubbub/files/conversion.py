@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable
 
 import polars as pl
 
-from hubbub.files import columns, exports, names, values
+from hubbub.files import columns, exports, values
 from hubbub.files.account import FileAccount
 from hubbub.files.options import ReadOptions
 from hubbub.files.times import Times
-from hubbub.posts import LABEL_COLUMNS, POST_COLUMNS, PROBABILITIES
+from hubbub.posts import LABEL_COLUMNS, POST_COLUMNS, PROBABILITIES, unused
 
 _OPTIONS = {"text": "text", "created_at": "time", "id": "id", "author": "author"}
 
@@ -68,10 +68,10 @@ class Conversion:
             converted, lost = self._convert(role, own)
             added.append(converted.alias(role))
             if role in table.columns and role not in self._recipes[role].meta.root_names():
-                added.append(table[role].alias(names.unused(role, table.columns)))
+                added.append(table[role].alias(unused(role, table.columns)))
             elif role in table.columns and lost is not None:
                 kept = pl.select(pl.when(lost).then(values.texts(own))).to_series()
-                added.append(kept.alias(names.unused(role, table.columns)))
+                added.append(kept.alias(unused(role, table.columns)))
         if self._times.used_timezone:
             self._account.note(
                 f"Times with no zone were read as {self._times.timezone} (see --timezone)."

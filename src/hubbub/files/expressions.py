@@ -4,7 +4,8 @@ import html
 
 import polars as pl
 
-_ENTITIES = {"&amp;": "&", "&lt;": "<", "&gt;": ">", "&quot;": '"', "&#39;": "'"}
+from hubbub.posts import ENTITIES
+
 _BLOCK = r"(?:p|blockquote|pre|ul|ol|h\d)"
 
 
@@ -15,7 +16,7 @@ def first(*paths: str) -> pl.Expr:
 
 def unescaped(text: pl.Expr) -> pl.Expr:
     """Undo the escaping that X and Reddit apply to plain text."""
-    return text.str.replace_many(_ENTITIES)
+    return text.str.replace_many(ENTITIES)
 
 
 def from_html(markup: pl.Expr) -> pl.Expr:

@@ -57,10 +57,3 @@ def text_rank(name: str) -> int | None:
 
 def is_known(name: str) -> bool:
     return len(name) < 60 and (plain(name) in _ALL or text_rank(name) is not None)
-
-
-def unused(name: str, taken: list[str]) -> str:
-    """Where a table's own column goes when Hubbub needs its name."""
-    while name in taken:
-        name += "_input"
-    return name

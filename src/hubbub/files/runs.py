@@ -48,7 +48,7 @@ class Runs:
             self._unless_beside(np.flatnonzero((data == _RETURN) & is_bare), 1, [_NEWLINE]),
         )
         is_flawed[starts.searchsorted(np.concatenate(misplaced), "right") - 1] = True
-        return starts[is_flawed]
+        return starts.compress(is_flawed)
 
     def _unless_beside(self, places: Places, step: int, allowed: list[int]) -> Places:
         return places[~np.isin(self._data.take(places + step, mode="clip"), allowed)]

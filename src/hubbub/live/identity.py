@@ -1,11 +1,8 @@
 """What makes a post from a file the same post when it is read again."""
 
-from hashlib import blake2b
-
 import polars as pl
 
-from hubbub.files import names
-from hubbub.posts import POST_COLUMNS, UNIQUE_ID_LENGTH
+from hubbub.posts import POST_COLUMNS, UNIQUE_ID_LENGTH, digests, unused
 
 
 class Keys:
@@ -20,10 +17,10 @@ class Keys:
     def __call__(self, posts: pl.DataFrame) -> pl.DataFrame:
         if posts.is_empty():
             return pl.DataFrame(schema={"key": pl.String})
-        posts = posts.rename({"key": names.unused("key", posts.columns)}, strict=False)
+        posts = posts.rename({"key": unused("key", posts.columns)}, strict=False)
         known = pl.concat([POST_COLUMNS.to_frame(), posts], how="diagonal_relaxed")
         if self.origin is None:
-            self.origin = digests(known.head(1)).item()[:8]
+            self.origin = fingerprints(known.head(1)).item()[:8]
         given = pl.col("id")
         place = pl.int_range(self.position, self.position + len(posts), eager=True)
         self.position += len(posts)
@@ -39,13 +36,10 @@ class Keys:
                 .then(pl.col("created_at").dt.epoch("s").cast(pl.String))
                 .fill_null(f"{self.origin}#" + place.cast(pl.String))
             )
-            key = key.fill_null(start + "/" + pl.lit(digests(known)))
+            key = key.fill_null(start + "/" + pl.lit(fingerprints(known)))
         return posts.with_columns(known.select(key=key))
 
 
-def digests(posts: pl.DataFrame) -> pl.Series:
-    """Of each post's id, time, author and text. Polars' own hashes change between its versions."""
-    parts = pl.col("id"), pl.col("created_at").dt.epoch("us"), pl.col("author"), pl.col("text")
-    joined = posts.select(pl.concat_str(parts, separator="\0", ignore_nulls=True)).to_series()
-    rows = joined.cast(pl.Binary).to_list()
-    return pl.Series([blake2b(row, digest_size=8).hexdigest() for row in rows], dtype=pl.String)
+def fingerprints(posts: pl.DataFrame) -> pl.Series:
+    parts = posts.select("id", pl.col("created_at").dt.epoch("us"), "author", "text")
+    return digests(parts, separator="\0")

@@ -2,7 +2,6 @@
 
 import math
 import os
-import tomllib
 from pathlib import Path
 from typing import Any
 
@@ -12,11 +11,10 @@ from hubbub.analyses.forecast import Layout
 from hubbub.errors import HubbubError
 from hubbub.files import ReadOptions
 from hubbub.live.alerts.rules import USUAL, Rule
+from hubbub.toml_files import read_toml
 
 NOTIFY_VARIABLE = "HUBBUB_NOTIFY"
 SHORTEST_INTERVAL, LONGEST_INTERVAL = 0.01, 86_400
-
-_MOST_BYTES = 1 << 20
 
 
 class Source(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -57,7 +55,7 @@ class Plan(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True
         """Options that were given take the place of the file's values."""
         given = {name: value for name, value in options.items() if value not in (None, [])}
         try:
-            plan = msgspec.convert((_read(path) if path else {}) | given, cls)
+            plan = msgspec.convert((read_toml(path) if path else {}) | given, cls)
         except msgspec.ValidationError as error:
             where = str(error).replace("`$.", "`").replace("`", "'")
             raise HubbubError(f"{path or 'Options'}: {where}. Correct it.") from None
@@ -117,14 +115,3 @@ class Plan(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True
                     f"An alert is for {rule.topic or rule.source!r}, which is not among the "
                     "topics and sources. Spell it as it is spelled there."
                 )
-
-
-def _read(path: Path) -> dict[str, Any]:
-    with path.expanduser().open("rb") as file:
-        content = file.read(_MOST_BYTES + 1)
-    if len(content) > _MOST_BYTES:
-        raise HubbubError(f"{path} is over 1 MB, which is the limit. Is it the right file?")
-    try:
-        return tomllib.loads(content.decode("utf-8-sig"))
-    except (tomllib.TOMLDecodeError, UnicodeDecodeError, RecursionError) as error:
-        raise HubbubError(f"{path} is not valid TOML in UTF-8: {error}. Correct it.") from None

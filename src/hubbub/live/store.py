@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
-from hubbub.files import names, values
+from hubbub.files import values
 from hubbub.files.conversion import is_own_output
 from hubbub.live import rollups
 from hubbub.live.database import IN_LIST, Database, as_frame, insert, listed
-from hubbub.posts import LABEL_COLUMNS, POST_COLUMNS
+from hubbub.posts import LABEL_COLUMNS, POST_COLUMNS, unused
 
 Checkpoint = dict[str, Any]
 
@@ -140,7 +140,7 @@ def unpacked(stored: pl.DataFrame) -> pl.DataFrame:
         map(json.loads, stored["own_columns"].fill_null("{}")), infer_schema_length=None
     ).cast(pl.String)
     for column in own:
-        posts = posts.with_columns(column.alias(names.unused(column.name, posts.columns)))
+        posts = posts.with_columns(column.alias(unused(column.name, posts.columns)))
     return posts
 
 

@@ -2,15 +2,13 @@
 
 import polars as pl
 
+from hubbub.posts import ENTITIES
+
 LINK = r"(?i)(?:https?://|\bwww\.|\bpic\.twitter\.com/)\S*"
 HANDLE = r"\B@\w+(?:[.@]\w+)*"
 
 _SPELLINGS = {
-    "&amp;": "&",
-    "&lt;": "<",
-    "&gt;": ">",
-    "&quot;": '"',
-    "&#39;": "'",
+    **ENTITIES,
     **dict.fromkeys("’‘`´ʼ", "'"),
     **dict.fromkeys("“”", '"'),
     # Variation selectors, joiners and skin tones restyle an emoji without changing its meaning.

@@ -7,7 +7,7 @@ from hubbub.errors import HubbubError
 from hubbub.models.heads import Prediction
 from hubbub.models.language import ENGLISH, UNDETERMINED
 from hubbub.models.pieces import Floats
-from hubbub.posts import DELETED_TEXTS, LABEL_COLUMNS, PROBABILITIES, SENTIMENTS
+from hubbub.posts import DELETED_TEXTS, LABEL_COLUMNS, PROBABILITIES, SENTIMENTS, unused
 
 _WORDS_IN_NO_PLACEHOLDER = 1 + max(len(text.split()) for text in DELETED_TEXTS)
 WITH_PROBABILITIES = {"sentiment": SENTIMENTS, "kind": ("opinion",)}
@@ -15,6 +15,8 @@ WITH_PROBABILITIES = {"sentiment": SENTIMENTS, "kind": ("opinion",)}
 
 def skip_causes(texts: pl.Series, words: Floats, foreign: pl.Series) -> pl.Series:
     rows = pl.Series(words < _WORDS_IN_NO_PLACEHOLDER) | foreign
+    if not rows.any():
+        return texts.clear(len(texts))
     text = pl.col("text").str.strip_chars()
     causes = (
         pl.DataFrame({"text": texts, "foreign": foreign})
@@ -43,7 +45,9 @@ def of_head(
     """A head's label and its probabilities, with nulls in the rows not to `keep`."""
     chances = {f"p_{name}": prediction.chance_of(name) for name in WITH_PROBABILITIES[head]}
     columns = pl.DataFrame({head: prediction.likeliest(), **chances})
-    return (columns if keep is None else columns.select(pl.when(keep).then(pl.all()))).to_dict()
+    if keep is not None and not keep.all():
+        columns = columns.select(pl.when(keep).then(pl.all()))
+    return columns.to_dict()
 
 
 def spread(values: pl.Series, rows: pl.Series) -> pl.Series:
@@ -75,9 +79,6 @@ def restore(posts: pl.DataFrame) -> pl.DataFrame:
 
 def attach(posts: pl.DataFrame, labels: pl.DataFrame) -> pl.DataFrame:
     """Add the labels. A column of the same name is kept as NAME_input."""
-    for name in labels.columns:
-        kept = name
-        while kept in posts.columns:
-            kept += "_input"
-        posts = posts.rename({name: kept}, strict=False)
-    return posts.with_columns(*labels)
+    for name in (name for name in labels.columns if name in posts.columns):
+        posts = posts.rename({name: unused(name, posts.columns)})
+    return posts.hstack(labels.get_columns())

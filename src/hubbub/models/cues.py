@@ -9,7 +9,7 @@ import polars as pl
 
 from hubbub.models.cleaning import HANDLE, LINK
 from hubbub.models.lexicons import WORD_LISTS
-from hubbub.posts import POST_COLUMNS
+from hubbub.posts import or_null
 
 METADATA = ("author_bio", "author_followers")
 MANY_FOLLOWERS = 500
@@ -31,10 +31,7 @@ class Cues(msgspec.Struct, frozen=True):
 
     def __call__(self, posts: pl.DataFrame) -> pl.DataFrame:
         """A column of 0 and 1 for each cue. Where an author is unknown, theirs are 0."""
-        bio, followers = (
-            pl.col(name) if name in posts.columns else pl.lit(None, POST_COLUMNS[name])
-            for name in METADATA
-        )
+        bio, followers = (or_null(posts, name) for name in METADATA)
         unlinked = posts["text"].fill_null("").str.replace_all(LINK, " ")
         prose = unlinked.str.replace_all(rf"{HANDLE}|\bRT\b|&#?\w+;", " ")
         cues = posts.select(

@@ -36,7 +36,7 @@ class Prediction(NamedTuple):
         return cls(HEADS[head], softmax(logits[:, COLUMNS[head]]))
 
     def likeliest(self) -> pl.Series:
-        return pl.Series(self.classes).gather(self.probabilities.argmax(axis=1))
+        return pl.Series(self.classes)[self.probabilities.argmax(axis=1)]
 
     def among(self, classes: Sequence[str]) -> Self:
         """The same prediction with only these classes to choose from."""

@@ -61,7 +61,7 @@ class Labeller:
     def needs(self, posts: pl.DataFrame) -> pl.DataFrame:
         """The only columns that labels depend on."""
         target = [] if self._target_column is None else [self._targets(posts).name]
-        return posts.select(name for name in posts.columns if name in ("text", *METADATA, *target))
+        return posts[[name for name in posts.columns if name in ("text", *METADATA, *target)]]
 
     def labels(self, posts: pl.DataFrame) -> pl.DataFrame:
         known, threads = self.needs(posts), pl.thread_pool_size()
@@ -71,7 +71,7 @@ class Labeller:
         # The transformer keeps every core busy by itself.
         is_light = self._shipped == FAST and self._own_reasons is None
         labels = pl.concat((parallel_map if is_light else map)(self._label, chunks))
-        return labels.with_columns(self._target_sentiment(posts, labels))
+        return labels.hstack(self._target_sentiment(posts, labels))
 
     @property
     def classes(self) -> dict[str, Sequence[str]]:
@@ -108,7 +108,7 @@ class Labeller:
         """The main answer for variants of the first text: sentiment, or a user's own classes."""
         if self.custom:
             return self.custom.predict(texts.to_frame("text"))
-        lang = identify(texts[:1], fast_model().scores(Pieces.of(texts[:1])))["lang"].item()
+        lang = identify(texts[:1], fast_model().scores(Pieces.of(texts[:1])))[0].item()
         if lang in other_languages():
             return Prediction.of_head("sentiment", fast_model(lang).logits(Pieces.of(texts)))
         return Prediction.of_head("sentiment", shipped.logits(texts, self._shipped))
@@ -148,9 +148,7 @@ class Labeller:
         if self._wants_reasons:
             known = labels.with_columns(skipped=skipped)
             labels = labels.with_columns(self._reasons(texts, known, logits))
-        return labels.with_columns(
-            skipped.alias("skipped"), *self._cues(posts) if self._cues else ()
-        )
+        return labels.hstack([skipped.alias("skipped"), *(self._cues(posts) if self._cues else ())])
 
     def _reasons(self, texts: pl.Series, labels: pl.DataFrame, logits: Floats | None) -> pl.Series:
         complains = labels["sentiment"].eq_missing("negative")

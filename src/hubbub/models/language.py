@@ -34,24 +34,26 @@ def detect(words: str, *, guess: bool = False) -> list[str]:
     return [code for code in codes if len(code) == 2] if reliable or guess else []
 
 
-def identify(texts: pl.Series, scores: Scores) -> pl.DataFrame:
-    """`lang` and `foreign`. A post with no words is `und`, and is not foreign."""
+def identify(texts: pl.Series, scores: Scores) -> tuple[pl.Series, pl.Series]:
+    """Each post's language, and whether it is foreign. One with no words is `und`, and is not."""
     has_words = scores.words > 0
     # CLD2 finds some language in any two words, so it hears only of short posts that look foreign.
     bar = np.where(scores.words < FEW_WORDS, PLAINLY_FOREIGN / 2, PLAINLY_ENGLISH)
     doubtful = np.flatnonzero(has_words & (scores.english < bar))
-    some, scores = texts.gather(doubtful), Scores(*(column[doubtful] for column in scores))
+    lang = pl.Series("lang", [UNDETERMINED, ENGLISH])[has_words.astype(np.uint32)]
+    if len(doubtful):
+        found = _settle(texts[doubtful], Scores(*(column[doubtful] for column in scores)))
+        lang = lang.scatter(doubtful, found)
+    return lang, (lang != ENGLISH) & pl.Series(has_words)
 
-    found = _by_votes(scores).set(some.str.contains(r"\p{Hangul}"), KOREAN)
+
+def _settle(texts: pl.Series, scores: Scores) -> pl.Series:
+    found = _by_votes(scores).set(texts.str.contains(r"\p{Hangul}"), KOREAN)
     left = found.is_null().arg_true()
-    words = only_words(some.gather(left)).to_list()
+    words = only_words(texts[left]).to_list()
     with _ASKING_CLD2:
         asked = list(map(_by_cld2, words, scores.english[left].tolist()))
-    found = found.scatter(left, pl.Series(asked, dtype=pl.String))
-
-    lang = pl.Series("lang", [UNDETERMINED, ENGLISH]).gather(has_words.astype(np.uint32))
-    lang = lang.scatter(doubtful, found)
-    return pl.DataFrame({"lang": lang, "foreign": (lang != ENGLISH) & pl.Series(has_words)})
+    return found.scatter(left, pl.Series(asked, dtype=pl.String))
 
 
 def _by_votes(scores: Scores) -> pl.Series:

@@ -1,6 +1,5 @@
 """A business's own complaint reasons, from a few example phrases each."""
 
-import tomllib
 from pathlib import Path
 
 import numpy as np
@@ -11,9 +10,9 @@ from hubbub.models.algebra import product, unit
 from hubbub.models.heads import Prediction
 from hubbub.models.shipped import embed
 from hubbub.posts import UNCLEAR
+from hubbub.toml_files import read_toml
 
 EXAMPLE_FILES = Path(__file__).with_name("example_reasons")
-MAX_FILE_BYTES = 1_000_000
 MIN_SIMILARITY = 0.3  # A post less like any reason than this is unclear.
 
 _SHAPE = 'Write each reason as: fees = ["charged twice", "a fee nobody told me about"]'
@@ -38,14 +37,7 @@ class ReasonsByExample:
 
 def read_examples(path: Path) -> dict[str, list[str]]:
     """Each reason's phrases from a TOML file."""
-    if path.stat().st_size > MAX_FILE_BYTES:
-        raise HubbubError(f"'{path}' is over 1 MB. For that many examples, use `hubbub train`.")
-    try:
-        table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except UnicodeDecodeError as error:
-        raise HubbubError(f"'{path}' is not UTF-8, as TOML must be. Save it as UTF-8.") from error
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise HubbubError(f"'{path}' is not valid TOML: {error}. {_SHAPE}") from error
+    table = read_toml(path, advice=_SHAPE)
     if isinstance(table.get("reasons"), dict):
         table |= table.pop("reasons")
     if not table:

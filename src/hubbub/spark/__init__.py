@@ -9,9 +9,11 @@ import polars as pl
 from hubbub.analyses import forecast as forecasting
 from hubbub.analyses import shares as sharing
 from hubbub.analyses.forecast import Layout, Method, threads
+from hubbub.analyses.forecast.comments import is_opening
 from hubbub.analyses.quantifiers import method_for
 from hubbub.errors import HubbubError, require
 from hubbub.models import Labeller
+from hubbub.posts import or_null
 
 require("pyspark", extra="spark", job="hubbub.spark")
 
@@ -99,13 +101,8 @@ def _with_starts(posts: DataFrame) -> DataFrame:
 def _thread_sums(posts: pl.DataFrame, seconds: float, periods: int) -> pl.DataFrame:
     """A thread with no comment in its periods has a row all the same, with no `period`."""
     elapsed = (pl.col("created_at").dt.epoch("ms") - pl.col("begun")) / 1000
-    opens = (
-        pl.col("id").eq_missing(pl.col("thread_id")) & (elapsed < 1)
-        if "id" in posts
-        else pl.lit(False)
-    )
-    comments = posts.filter(~opens).with_columns(elapsed=elapsed)
-    sums = threads.sums_of(comments, seconds=seconds, periods=periods).cast(
-        {"comments": pl.Float64}
-    )
+    opens = is_opening(or_null(posts, "id").eq_missing(pl.col("thread_id")))
+    comments = posts.with_columns(elapsed=elapsed).filter(~opens)
+    sums = threads.sums_of(comments, seconds=seconds, periods=periods)
+    sums = sums.cast({"comments": pl.Float64})
     return comments.select("thread_id", "begun").unique().join(sums, on="thread_id", how="left")

@@ -4,6 +4,7 @@ import polars as pl
 
 from hubbub.models.cleaning import LINK
 from hubbub.models.scorers.words import HAPPY_FACE, SAD_FACE
+from hubbub.posts import ENTITIES
 
 # Not 😂 or 😭, which go with either feeling.
 _HAPPY = rf"{HAPPY_FACE}|\^_?\^|<3\b|[😀😃😄😁😊☺😍🥰😘🤩🤗😇😋🥳❤♥💕💖💗💙💚💛💜👍🎉]"
@@ -27,4 +28,4 @@ def without_faces(text: pl.Expr) -> pl.Expr:
 
 def _unescaped(text: pl.Expr) -> pl.Expr:
     """Or else "&lt;3" would be missed, and "&quot;)" would pass for a wink."""
-    return text.str.replace_many({"&lt;": "<", "&gt;": ">", "&amp;": "&", "&quot;": '"'})
+    return text.str.replace_many(ENTITIES)

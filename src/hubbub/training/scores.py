@@ -7,9 +7,10 @@ import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike, NDArray
 
+from hubbub.intervals import proportion
+
 Numbers = NDArray[np.float64]
 
-Z = 1.959964
 OVERALL = "overall"
 _SCHEMA = pl.Schema(
     {
@@ -40,10 +41,10 @@ class Scores:
     def per_class(self) -> dict[str, Numbers]:
         """For each measure, rows of value, low and high, with a column for each class."""
         right, true, predicted = self.counts.diagonal(), self.counts.sum(1), self.counts.sum(0)
-        overlap = wilson(right, true + predicted - right)  # F1 is a function of this proportion.
+        overlap = proportion(right, true + predicted - right)  # F1 is a function of this.
         return {
-            "precision": wilson(right, predicted),
-            "recall": wilson(right, true),
+            "precision": proportion(right, predicted),
+            "recall": proportion(right, true),
             "f1": 2 * overlap / (1 + overlap),
         }
 
@@ -51,7 +52,7 @@ class Scores:
         """For each measure, its value, low and high. Macro means are over the true classes."""
         total = self.counts.sum()
         true, predicted = self.counts.sum(1) / total, self.counts.sum(0) / total
-        accuracy, chance = wilson(self.counts.trace(), total), true @ predicted
+        accuracy, chance = proportion(self.counts.trace(), total), true @ predicted
         kappa = ((accuracy - chance) / (1 - chance)).clip(-1) if chance < 1 else np.full(3, np.nan)
         macro = {
             f"macro_{name}": _mean(rows[:, true > 0]) for name, rows in self.per_class().items()
@@ -75,15 +76,6 @@ class Scores:
             }
             rows += [(name, measure, float(count), None, None) for measure, count in counts.items()]
         return pl.DataFrame(rows, _SCHEMA, orient="row").fill_nan(None)
-
-
-def wilson(hits: ArrayLike, trials: ArrayLike) -> Numbers:
-    """A proportion and its interval. With no trials it is 0, within 0 to 1."""
-    hits, trials = np.asarray(hits), np.asarray(trials)
-    value = hits / np.maximum(trials, 1)
-    centre = (hits + Z**2 / 2) / (trials + Z**2)
-    reach = Z * np.sqrt(hits * (1 - value) + Z**2 / 4) / (trials + Z**2)
-    return np.array([value, np.clip(centre - reach, 0, value), np.clip(centre + reach, value, 1)])
 
 
 def share_error(true: ArrayLike, estimated: ArrayLike) -> float:

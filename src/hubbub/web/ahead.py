@@ -3,11 +3,12 @@
 from pathlib import Path
 
 from hubbub.analyses.risk import Risk
+from hubbub.phrases import plural
 from hubbub.web import risk as risk_view
 from hubbub.web.page import write_page
 from hubbub.web.report import check_name
 from hubbub.web.threads import ThreadsView
-from hubbub.web.wording import date, name, plural, span
+from hubbub.web.wording import date, name, span
 
 
 def write_forecast(threads: ThreadsView, path: Path) -> None:

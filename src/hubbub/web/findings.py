@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from hubbub.analyses.noise import bar, standard_error
 from hubbub.analyses.themes import OTHER
+from hubbub.phrases import number, plural
 from hubbub.posts import KINDS, SENTIMENTS, UNCLEAR
 from hubbub.web.study import Row, Study
-from hubbub.web.wording import name, number, percent, plural, reason_name, span, stretch
+from hubbub.web.wording import name, percent, reason_name, span, stretch
 
 _JUMPS_TOLD = 2
 _FEW_POSTS = 30

@@ -9,32 +9,21 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from hubbub import phrases
 from hubbub.files import atomic
 from hubbub.posts import SENTIMENTS
 from hubbub.web import charts, wording
 
 _FILTERS = (
-    "date",
-    "interval",
-    "moment",
-    "name",
-    "number",
-    "percent",
-    "period_name",
-    "plural",
-    "reason_name",
-    "shorten",
-    "span",
+    *(phrases.number, phrases.plural, phrases.roughly, phrases.shorten),
+    *(wording.date, wording.moment, wording.period_name, wording.span),
+    *(wording.interval, wording.percent, wording.name, wording.reason_name),
 )
 
 
-def render(template: str, **values: Any) -> str:
-    """Every value is escaped unless it is `Markup`."""
-    return environment().get_template(template).render(values)
-
-
 def write_page(template: str, path: Path, **values: Any) -> None:
-    page = render(template, version=metadata.version("hubbub"), **values)
+    """Every value is escaped unless it is `Markup`."""
+    page = environment().get_template(template).render(values, version=metadata.version("hubbub"))
     with atomic(path) as draft:
         draft.write_text(page, encoding="utf-8")
 
@@ -48,7 +37,7 @@ def environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {name: getattr(wording, name) for name in _FILTERS}
+    environment.filters |= {function.__name__: function for function in _FILTERS}
     environment.globals |= {
         "SENTIMENTS": SENTIMENTS,
         "COLOURS": charts.COLOURS,

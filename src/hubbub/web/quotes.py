@@ -8,8 +8,8 @@ from markupsafe import Markup, escape
 
 from hubbub import privacy
 from hubbub.models import Labeller, explain
+from hubbub.phrases import shorten
 from hubbub.posts import PROBABILITIES
-from hubbub.web.wording import shorten
 
 LONGEST_QUOTE = 400
 _POOL = 50_000
@@ -50,7 +50,7 @@ class Quoter:
 
 def excerpt(text: str) -> str:
     # Masked before it is cut, since half a number no longer looks like one.
-    return shorten(pl.select(privacy.mask(pl.lit(text))).item(), LONGEST_QUOTE)
+    return shorten(privacy.mask_text(text), LONGEST_QUOTE)
 
 
 def highlight(text: str, spans: Sequence[tuple[int, int]]) -> Markup:

@@ -2,15 +2,17 @@
 
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
-from hubbub import files
-from hubbub.analyses.compare import Comparison
+from hubbub import files, privacy
+from hubbub.analyses.compare import compare
+from hubbub.analyses.compare.topics import Topics
 from hubbub.analyses.periods import ends_of, period
-from hubbub.analyses.risk import Risk
 from hubbub.analyses.shares import basis
 from hubbub.errors import HubbubError
+from hubbub.outcome import Outcome
 from hubbub.web import charts, findings
 from hubbub.web import risk as risk_view
 from hubbub.web.page import write_page
@@ -29,17 +31,22 @@ def check_name(path: Path) -> None:
 
 
 def write_report(
-    study: Study,
+    posts: pl.DataFrame,
     path: Path,
     *,
     title: str | None = None,
     notice: str | None = None,
     account: files.Account | None = None,
-    comparison: Comparison | None = None,
-    risk: Risk | None = None,
+    topics: Topics = (),
+    outcome: Outcome | None = None,
+    pseudonymise: bool = False,
+    **settings: Any,
 ) -> None:
-    """Write the page whole or not at all. `notice` is shown above everything else."""
-    check_name(path)
+    """Write the page whole or not at all. `notice` comes first, and `settings` are `Study`'s."""
+    comparison = compare(posts, topics=topics) if topics else None
+    # Only now, since it replaces the handles that name topics.
+    study = Study(privacy.pseudonymise(posts) if pseudonymise else posts, **settings)
+    risk = study.risk(outcome) if outcome else None
     has_labels = len(study.labelled) > 0
     rivals = Rivals(comparison, study) if comparison else None
     told = findings.findings(study) if has_labels else []

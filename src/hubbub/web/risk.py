@@ -6,10 +6,11 @@ from collections.abc import Iterator
 import polars as pl
 
 from hubbub.analyses.risk import Risk
+from hubbub.phrases import plural
 from hubbub.web.charts import COLOURS, PALETTE, Figure, band, clock, figure, numbered_figure
 from hubbub.web.findings import Finding
 from hubbub.web.study import Row
-from hubbub.web.wording import date, name, period_name, plural
+from hubbub.web.wording import date, name, period_name
 
 SECTION = "risk"
 OUTCOME_COLOUR = PALETTE[0]

@@ -10,11 +10,12 @@ import polars as pl
 from hubbub.analyses.compare import Comparison
 from hubbub.analyses.compare.totals import clearly_preferred
 from hubbub.analyses.periods import ends_of, length_of
+from hubbub.phrases import number
 from hubbub.web import charts
 from hubbub.web.findings import Finding
 from hubbub.web.quotes import excerpt
 from hubbub.web.study import Row, Study
-from hubbub.web.wording import interval, number, percent
+from hubbub.web.wording import interval, percent
 
 _QUOTES = 3
 _PREFERENCES_A_PERIOD = 5

@@ -14,8 +14,10 @@ from hubbub.analyses import changes, periods, themes
 from hubbub.analyses.columns import own_column
 from hubbub.analyses.quantifiers import method_for
 from hubbub.analyses.ranking import rank
-from hubbub.analyses.shares import shares
+from hubbub.analyses.risk import Risk, risk
+from hubbub.analyses.shares import OUTPUTS, shares
 from hubbub.errors import HubbubError
+from hubbub.outcome import Outcome
 from hubbub.posts import KINDS
 
 MOST_GROUPS = 20
@@ -151,13 +153,16 @@ class Study:
     @cached_property
     def kinds(self) -> dict[str, dict[str, Row]]:
         """The sentiments among facts and among opinions."""
-        known = self.labelled.filter(pl.col("kind").is_in(KINDS))
+        known = self.labelled.select("kind", OUTPUTS).filter(pl.col("kind").is_in(KINDS))
         return _by_group(self._shares(known, by=["kind"]), "kind") if len(known) else {}
 
     @cached_property
     def skipped(self) -> dict[str | None, int]:
         causes = self.posts["skipped"].filter(self.posts["sentiment"].is_null())
         return dict(causes.value_counts().sort("count", "skipped", descending=True).rows())
+
+    def risk(self, outcome: Outcome) -> Risk:
+        return risk(self.posts, outcome, every=self._typed_every or "1w", timezone=self.timezone)
 
     def reasons_by(self, grouping: Grouping, value: str | None) -> dict[str, int]:
         inside = self.with_reasons.select(pl.col("reason").filter(grouping.holds(value)))

@@ -11,10 +11,11 @@ from hubbub.analyses.forecast import Outlook, forecast
 from hubbub.analyses.forecast.threads import CURVES
 from hubbub.analyses.noise import Floats, Indices
 from hubbub.errors import HubbubError
+from hubbub.phrases import number, plural
 from hubbub.web import thread_charts
 from hubbub.web.findings import Finding
 from hubbub.web.study import Row
-from hubbub.web.wording import name, number, percent, plural
+from hubbub.web.wording import name, percent
 
 SECTION = "threads"
 _SHOWN, _MISFITS_SHOWN = 6, 3

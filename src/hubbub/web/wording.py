@@ -3,10 +3,9 @@
 from collections.abc import Mapping
 from datetime import datetime, timedelta
 
-import polars as pl
-
 from hubbub import privacy
 from hubbub.analyses.periods import DAY, HOUR, length_of
+from hubbub.phrases import shorten
 
 LONGEST_NAME = 60
 
@@ -24,14 +23,6 @@ def percent(share: float | None) -> str:
 
 def interval(row: Mapping[str, float]) -> str:
     return f"{percent(row['low']).removesuffix('%')}–{percent(row['high'])}"
-
-
-def number(count: float) -> str:
-    return f"{count:,.0f}"
-
-
-def plural(count: float, noun: str) -> str:
-    return f"{number(count)} {noun}{'' if round(count) == 1 else 's'}"
 
 
 def span(length: timedelta) -> str:
@@ -72,13 +63,9 @@ def name(value: object) -> str:
     """A group's value as a label. It is the user's text, so it is masked and kept short."""
     if value is None or not str(value).strip():
         return "(blank)"
-    return shorten(pl.select(privacy.mask(pl.lit(str(value)))).item(), LONGEST_NAME)
+    return shorten(privacy.mask_text(str(value)), LONGEST_NAME)
 
 
 def reason_name(value: str) -> str:
     label = name(value).replace("_", " ")
     return label[0].upper() + label[1:]
-
-
-def shorten(text: str, longest: int) -> str:
-    return text if len(text) <= longest else text[: longest - 1].rstrip() + "…"

@@ -4,12 +4,14 @@ from typing import Any
 
 import polars as pl
 
-from hubbub.analyses.noise import bar, wilson
+from hubbub.analyses.noise import bar
+from hubbub.intervals import share_columns
 from hubbub.models.lexicons import SIGNS
 from hubbub.posts import SENTIMENTS
 
 EXAMPLES = 2  # Of each sign.
 _READABLE = 280
+_APPROVAL = ("approval", "approval_low", "approval_high")
 
 
 def tally(verdicts: pl.DataFrame, groups: pl.DataFrame, topics: pl.Series) -> pl.DataFrame:
@@ -35,11 +37,9 @@ def tally(verdicts: pl.DataFrame, groups: pl.DataFrame, topics: pl.Series) -> pl
         "posts",
         (pl.col("posts") / pl.col("posts").sum().over(group)).fill_nan(None).alias("voice"),
         *("preferred", "passed_over"),
-        *_share(table["preferred"], table["passed_over"], ("share", "low", "high")),
+        *share_columns(table["preferred"], table["preferred"] + table["passed_over"]),
         *SENTIMENTS,
-        *_share(
-            table["positive"], table["negative"], ("approval", "approval_low", "approval_high")
-        ),
+        *share_columns(table["positive"], table["positive"] + table["negative"], _APPROVAL),
         leads=_leads().over(group),
     )
 
@@ -70,16 +70,6 @@ def examples(verdicts: pl.DataFrame, *keys: str) -> pl.DataFrame:
         pl.col("text").filter(sentiment=sign).unique(maintain_order=True).head(EXAMPLES).alias(name)
         for name, sign in (("praise", "positive"), ("complaints", "negative"))
     )
-
-
-def _share(wins: pl.Series, losses: pl.Series, names: tuple[str, str, str]) -> list[pl.Expr]:
-    posts = wins + losses
-    share = (wins / posts).fill_nan(0).to_numpy()
-    figures = (share, *wilson(share, posts.to_numpy()))
-    return [
-        pl.when(posts > 0).then(pl.Series(values)).alias(name)
-        for name, values in zip(names, figures, strict=True)
-    ]
 
 
 def _leads() -> pl.Expr:

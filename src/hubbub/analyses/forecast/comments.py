@@ -12,6 +12,7 @@ from hubbub.analyses.columns import own_column
 from hubbub.analyses.forecast.threads import Threads, sums_of
 from hubbub.analyses.periods import DAY, length_of
 from hubbub.errors import HubbubError
+from hubbub.posts import or_null
 
 MOST_PERIODS = 500
 
@@ -69,6 +70,11 @@ def finished(threads: Threads) -> Threads:
     return threads[(threads.age >= threads.periods - 1) & (threads.sizes > 0)].at(np.inf)
 
 
+def is_opening(names_thread: pl.Expr) -> pl.Expr:
+    """Row numbers can pass for the ids of threads, but an opening post also comes first."""
+    return names_thread & (pl.col("elapsed") < 1)
+
+
 def _timed(posts: pl.DataFrame, layout: Layout) -> tuple[pl.DataFrame, list[str]]:
     """The comments, each with the seconds `elapsed` before it and its thread's `age` in seconds."""
     ids, elapsed = _thread_ids(posts, layout.thread), _seconds(posts, layout.seconds)
@@ -85,7 +91,7 @@ def _timed(posts: pl.DataFrame, layout: Layout) -> tuple[pl.DataFrame, list[str]
         thread_id=ids.cast(pl.Categorical),
         clock=clock,
         start=start,
-        opens=pl.col("id").eq_missing(ids) if "id" in posts else False,
+        names_thread=or_null(posts, "id").eq_missing(ids),
     ).drop_nulls(["thread_id", "clock"])
     if table.is_empty():
         raise HubbubError(
@@ -99,8 +105,7 @@ def _timed(posts: pl.DataFrame, layout: Layout) -> tuple[pl.DataFrame, list[str]
     time, given = pl.col("clock"), pl.col("start").min().over("thread_id")
     table = table.with_columns(given=given, begun=given.fill_null(time.min().over("thread_id")))
     table = table.with_columns(elapsed=time - pl.col("begun"), age=time.max() - pl.col("begun"))
-    # Row numbers can pass for the ids of threads, but an opening post also comes first.
-    opens = pl.col("opens") & (pl.col("elapsed") < 1)
+    opens = is_opening(pl.col("names_thread"))
     is_known = pl.col("given").is_not_null() | opens.any().over("thread_id")
     comments = table.with_columns(is_known=is_known).filter(~opens)
     if comments.is_empty():

@@ -3,18 +3,15 @@
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 import polars as pl
 
 from hubbub.analyses.forecast import arrivals, pooled, shipped
+from hubbub.analyses.forecast.patterns import Patterns
 from hubbub.analyses.forecast.threads import CURVES, Threads
 from hubbub.analyses.noise import Floats, Indices
 from hubbub.errors import HubbubError
-
-if TYPE_CHECKING:
-    from hubbub.analyses.forecast.patterns import Patterns
 
 METHODS = ("pooled", "nearest", "last")
 CLUSTERINGS = ("kmeans", "minibatch")
@@ -63,10 +60,8 @@ class Outlook:
         return pooled.Prediction(value, edge, edge, self.threads.counts * known, ahead * known)
 
     @cached_property
-    def patterns(self) -> list["Patterns"]:
+    def patterns(self) -> list[Patterns]:
         """For each of `CURVES`."""
-        from hubbub.analyses.forecast.patterns import Patterns  # scikit-learn is slow to import.
-
         past = self.past.curves if self.past else shipped.curves(self.threads.periods)
         mini_batch = self.how.clustering == "minibatch"
         return [

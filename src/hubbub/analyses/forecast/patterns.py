@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from sklearn.cluster import KMeans, MiniBatchKMeans
-from sklearn.metrics import pairwise_distances_argmin
 
 from hubbub.analyses.noise import Floats, Indices
 
@@ -22,6 +20,8 @@ class Patterns:
 
     @classmethod
     def of(cls, past: Floats, *, clusters: int = 3, mini_batch: bool = False) -> "Patterns":
+        from sklearn.cluster import KMeans, MiniBatchKMeans  # Slow to import.
+
         past = _filled(past[:: -(-len(past) // _MOST_CURVES)])
         number = min(clusters, len(np.unique(past.round(6), axis=0)))
         means = (MiniBatchKMeans if mini_batch else KMeans)(number, n_init=3, random_state=0)
@@ -32,6 +32,8 @@ class Patterns:
 
     def continued(self, curves: Floats, seen: Indices) -> Floats:
         """Each curve's first `seen` periods, then the rest of its cluster's nearest curve."""
+        from sklearn.metrics import pairwise_distances_argmin
+
         result, (clusters, _) = curves.copy(), self.match(curves, seen)
         for cluster, periods in np.unique(np.column_stack([clusters, seen])[clusters >= 0], axis=0):
             rows, members = (

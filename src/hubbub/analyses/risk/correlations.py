@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hubbub.analyses.noise import Z95, Floats
+from hubbub.analyses.noise import Floats
+from hubbub.intervals import Z95
 
 LEAST_PAIRS = 6
 _MOST_LAGS = 10

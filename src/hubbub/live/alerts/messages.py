@@ -5,14 +5,13 @@ from typing import NamedTuple
 from urllib.parse import urlencode
 from zoneinfo import ZoneInfo
 
-import polars as pl
-
 from hubbub import privacy
 from hubbub.live.alerts.findings import Finding
 from hubbub.live.queries import samples
 from hubbub.live.queries.selection import Selection
 from hubbub.live.queries.series import as_time
 from hubbub.live.store import Store
+from hubbub.phrases import shorten
 
 _LONGEST_QUOTE = 280
 _LINK = re.compile(r"(?i)(?:\b[a-z][a-z+.-]{1,20}://|\bwww\.)\S*")
@@ -46,7 +45,6 @@ def compose(finding: Finding, store: Store, model: str, timezone: str, *, link: 
 
 def plain(text: str) -> str:
     """One short line with no personal details, links, markup or mentions."""
-    text = pl.select(privacy.mask(pl.lit(_LINK.sub("(link)", _UNSEEN.sub(" ", text))))).item()
+    text = privacy.mask_text(_LINK.sub("(link)", _UNSEEN.sub(" ", text)))
     words = " ".join(re.sub(r"\[(email|number)\]", r"(\1)", text).split())
-    cut = words if len(words) <= _LONGEST_QUOTE else f"{words[: _LONGEST_QUOTE - 1]}…"
-    return _JOINS.sub("\\g<0>\u200b", cut.translate(_LOOKALIKES))
+    return _JOINS.sub("\\g<0>\u200b", shorten(words, _LONGEST_QUOTE).translate(_LOOKALIKES))

@@ -15,7 +15,7 @@ from hubbub.files.platforms.facebook import GRAPH
 from hubbub.files.platforms.fields import Record
 from hubbub.live.feeds.feed import Batch, Batches, Setup, TemporaryError
 from hubbub.live.feeds.service import RefusalError, Reply, Service, keyed, part
-from hubbub.live.identity import digests
+from hubbub.live.identity import fingerprints
 from hubbub.live.store import Checkpoint, Store
 
 PAGE_DAYS = 7
@@ -79,7 +79,7 @@ class FacebookPost(Service):
             if len(comments := keyed(GRAPH, records)):
                 yield comments.with_columns(
                     # With neither an id nor a link, an edit shows as a deletion and a new comment.
-                    key=pl.col("key").fill_null(f"{post['id']}/" + digests(comments)),
+                    key=pl.col("key").fill_null(f"{post['id']}/" + fingerprints(comments)),
                     thread_id=pl.lit(post["id"]),
                     thread_title=pl.lit(post.get("message"), pl.String).str.head(200),
                     thread_created_at=pl.lit(begun and datetime.fromisoformat(begun)),

@@ -11,12 +11,12 @@ import polars as pl
 
 from hubbub.errors import HubbubError
 from hubbub.files import paths
-from hubbub.files.account import plural
 from hubbub.live.feeds.feed import Batch, Batches, Feed, Setup, TemporaryError
 from hubbub.live.feeds.lines import BLOCK_BYTES, Lines, are_lines
 from hubbub.live.identity import Keys
 from hubbub.live.reading import Reader
 from hubbub.live.store import Checkpoint, Store
+from hubbub.phrases import plural
 
 _SETTLED_SECONDS = 3  # A file that has been left alone for this long is taken to be whole.
 _MARK_BYTES = 1_024

@@ -2,15 +2,14 @@
 
 import math
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
-import numpy as np
 import polars as pl
 
-from hubbub.analyses.noise import wilson
-from hubbub.analyses.periods import calendar, period
+from hubbub.analyses.periods import calendar, period, readable
 from hubbub.errors import HubbubError
+from hubbub.intervals import share_columns
 from hubbub.live.queries.selection import Selection
 from hubbub.live.queries.view import EVER, seconds_in
 from hubbub.live.rollups import DAY, MINUTE
@@ -19,9 +18,6 @@ from hubbub.posts import SENTIMENTS
 
 MOST_PERIODS = 2_000
 
-_USUAL = ("1m", "5m", "15m", "1h", "3h", "6h", "1d", "1w", "1mo", "1y")
-_READABLE_PERIODS = (31, 120)  # With few posts, and with plenty.
-_POSTS_A_PERIOD = 30
 _MICRO = 1_000_000
 
 
@@ -41,9 +37,8 @@ class Series:
         if counts.is_empty():
             return None
         first, last = _ends(selection, counts)
-        most = np.clip(int(counts["posts"].sum()) / _POSTS_A_PERIOD, *_READABLE_PERIODS)
-        readable = (every for every in _USUAL if (last - first) / seconds_in(every) <= most)
-        every = selection.view.every or next(readable, _USUAL[-1])
+        span = timedelta(seconds=last - first)
+        every = selection.view.every or readable(span, int(counts["posts"].sum()))
         if (last - first) / seconds_in(every) > MOST_PERIODS and selection.view.every:
             raise HubbubError(f"That is over {MOST_PERIODS:,} periods of {every}. Use longer ones.")
         return cls(selection, first, last, every)
@@ -85,12 +80,8 @@ def shares(counts: pl.DataFrame, groups: pl.DataFrame | None = None) -> pl.DataF
     table = grid.join(counted, on=grid.columns, how="left", maintain_order="left")
     count = pl.col("count").fill_null(0)
     table = table.with_columns(count, posts=count.sum().over(keys or pl.lit(0)))
-    share = (table["count"] / table["posts"]).fill_nan(0).to_numpy()
-    figures = zip(
-        ("share", "low", "high"), (share, *wilson(share, table["posts"].to_numpy())), strict=True
-    )
-    known = (pl.when(pl.col("posts") > 0).then(pl.Series(v)).alias(name) for name, v in figures)
-    return table.select(*grid.columns, *known, "posts", "count")
+    figures = share_columns(table["count"], table["posts"])
+    return table.select(*grid.columns, *figures, "posts", "count")
 
 
 def by_topic(counts: pl.DataFrame) -> pl.DataFrame:

@@ -12,7 +12,7 @@ from typing import Annotated, Any, Literal
 import polars as pl
 from fastapi import APIRouter, HTTPException, Path, Query
 from starlette.background import BackgroundTask
-from starlette.responses import FileResponse
+from starlette.responses import FileResponse, Response
 
 from hubbub import files, privacy
 from hubbub.errors import HubbubError
@@ -35,7 +35,7 @@ Limit = Annotated[int, Query(ge=1, le=1_000)]
 
 
 @router.post("/label", response_model=list[schemas.Labels])
-def label(given: schemas.Texts) -> Any:
+def label(given: schemas.Texts) -> Response:
     """Label texts, in order, without keeping them."""
     if given.model == "accurate" and sum(map(len, given.texts)) > MOST_ACCURATE_CHARACTERS:
         raise HTTPException(
@@ -44,7 +44,11 @@ def label(given: schemas.Texts) -> Any:
             "Split it, or ask for the fast model.",
         )
     texts = pl.DataFrame({"text": given.texts}, {"text": pl.String})
-    return Labeller(given.model, reasons=given.reasons).labels(texts).to_dicts()
+    labels = Labeller(given.model, reasons=given.reasons).labels(texts)
+    labels = labels if given.reasons else labels.with_columns(reason=None)
+    # Polars writes it ten times as fast as the model that describes it.
+    body = labels.cast({pl.Float32: pl.Float64}).write_json()
+    return Response(body, media_type="application/json")
 
 
 @router.post("/posts", response_model=schemas.Changes)

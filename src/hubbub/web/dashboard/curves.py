@@ -6,10 +6,10 @@ import polars as pl
 
 from hubbub.analyses.forecast.threads import CURVES
 from hubbub.live.queries.threads import LiveThreads
+from hubbub.phrases import UNITS
 from hubbub.web.charts import Figure
 from hubbub.web.thread_charts import thread_chart
 
-_UNITS = (("days", 86_400), ("hours", 3_600), ("minutes", 60))
 _MARKER = {"symbol": "circle-open", "size": 13, "color": "#1b2130", "line": {"width": 2}}
 
 
@@ -26,7 +26,7 @@ def curve_chart(threads: LiveThreads, thread: dict[str, Any]) -> Figure:
             [table, ahead.with_columns(time=end).select(table.columns)], how="vertical_relaxed"
         )
     life = table["time"].max() - thread["begun"]
-    unit, seconds = next((unit for unit in _UNITS if life >= 3 * unit[1]), _UNITS[-1])
+    unit, seconds = next(unit for unit in UNITS if life >= 3 * unit[1] or unit[0] == "minute")
     age = ((pl.col("time") - thread["begun"]).clip(0) / seconds).round(3).alias("period")
     figure = thread_chart(table.with_columns(age))
     crossings = points.filter("crossed").select(age, y=pl.mean_horizontal(CURVES).round(4))
@@ -36,5 +36,5 @@ def curve_chart(threads: LiveThreads, thread: dict[str, Any]) -> Figure:
     )
     axis = figure["layout"]["xaxis"]
     axis |= {"tickformat": "~g", "hoverformat": ".1f", "rangemode": "tozero"}
-    axis["title"]["text"] = f"{unit} since it began"
+    axis["title"]["text"] = f"{unit}s since it began"
     return figure
