@@ -3,7 +3,8 @@
 import subprocess
 import sys
 
-NAMES = "quality speed reading shares themes spikes compare forecast risk methods live spark scale"
+NAMES = """quality speed inputs reading shares themes spikes compare forecast risk methods live
+    spark scale"""
 
 for name in NAMES.split():
     print(f"\n## {name}", flush=True)

@@ -38,7 +38,8 @@ def run(*command: str | Path) -> tuple[float, float]:
         "subprocess.run(sys.argv[1:], check=True, capture_output=True);"
         "print(time.perf_counter() - start, resource.getrusage(-1).ru_maxrss / 1024)"
     )
-    took, peak = subprocess.check_output([sys.executable, "-c", measure, *command]).split()
+    measuring = [sys.executable, "-c", measure, *command]
+    took, peak = subprocess.check_output(measuring, stderr=subprocess.DEVNULL).split()
     return float(took), float(peak)
 
 

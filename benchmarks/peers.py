@@ -13,6 +13,7 @@ import polars as pl
 from benchmarks.common import rows
 
 Peer = Callable[[list[str]], list[str]]
+WINDOW = 500  # RoBERTa's, in tokens.
 
 
 def _by_sign(score: float, *, band: float) -> str:
@@ -64,9 +65,25 @@ def _fasttext_predict(spaced: list[str]) -> list[str]:
     return [label.removeprefix("__label__") for (label,) in _fasttext_model().predict(spaced)[0]]
 
 
+def _fasttext_if_english(spaced: list[str]) -> list[str]:
+    import pycld2
+
+    def language(text: str) -> str:
+        try:
+            return pycld2.detect(text, isPlainText=True, bestEffort=True)[2][0][1]
+        except pycld2.error:  # It refuses control characters.
+            return "un"
+
+    codes = list(map(language, spaced))
+    english = [text for text, code in zip(spaced, codes, strict=True) if code == "en"]
+    labels = iter(_fasttext_predict(english) if english else ())
+    return [next(labels) if code == "en" else code for code in codes]
+
+
 @cache
-def fasttext_on_all_cores() -> Peer:
+def fasttext_on_all_cores(*, behind_cld2: bool = False) -> Peer:
     """fastText with word pairs, trained on TweetEval and airline. It predicts on one thread."""
+    work = _fasttext_if_english if behind_cld2 else _fasttext_predict
     _fasttext_model()
     workers = os.cpu_count() or 1
     pool = ProcessPoolExecutor(workers, get_context("fork"))
@@ -74,7 +91,7 @@ def fasttext_on_all_cores() -> Peer:
     def predict(texts: list[str]) -> list[str]:
         spaced, size = _spaced(texts), len(texts) // (8 * workers) + 1
         parts = [spaced[at : at + size] for at in range(0, len(spaced), size)]
-        return [label for part in pool.map(_fasttext_predict, parts) for label in part]
+        return [label for part in pool.map(work, parts) for label in part]
 
     return predict
 
@@ -85,7 +102,7 @@ def roberta(batch_size: int) -> Callable[[list[str]], object]:
 
     logging.set_verbosity_error()
     classify = pipeline("text-classification", "FacebookAI/roberta-base", batch_size=batch_size)
-    return lambda texts: classify(sorted(texts, key=len))
+    return lambda texts: classify(sorted(texts, key=len), truncation=True, max_length=WINDOW)
 
 
 def roberta_in_onnx(sample: list[str]) -> Callable[[list[str]], object]:
@@ -96,11 +113,11 @@ def roberta_in_onnx(sample: list[str]) -> Callable[[list[str]], object]:
     from recipes import graph, teacher
 
     with TemporaryDirectory() as folder:
-        ids = teacher.tokenise(pl.Series(sample)).to_frame()
+        ids = teacher.tokenise(pl.Series(sample), WINDOW).to_frame()
         graph.export(
             AutoModel.from_pretrained(teacher.PRETRAINED, add_pooling_layer=False),
             ids,
             Path(folder, "roberta.onnx"),
         )
         encoder = Encoder(Path(folder, "roberta.onnx"))
-    return lambda texts: encoder(teacher.tokenise(pl.Series(texts)).to_list())
+    return lambda texts: encoder(teacher.tokenise(pl.Series(texts), WINDOW).to_list())

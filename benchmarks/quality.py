@@ -85,8 +85,11 @@ def languages() -> Iterator[Line]:
         "tweetlid": pl.col("label").is_in(["es", "pt", "ca", "gl", "eu"]),
     }
     for (name, keep), folder in zip(foreign.items(), ("sentiment", "language"), strict=True):
-        texts = rows(f"{folder}/{name}", "test").filter(keep)["text"]
-        passing = hubbub.label(texts, model="fast")["skipped"].is_null()
+        posts = rows(f"{folder}/{name}", "test").filter(keep)
+        labels = hubbub.label(posts["text"], model="fast")
+        passing = labels["skipped"].is_null()
+        named = labels["lang"] == posts["lang" if name == "umsab" else "label"]
+        yield f"foreign {name} posts given the right `lang`", f"{named.mean():.4f}", ""
         yield f"foreign {name} posts that pass as English", f"{passing.mean():.4f}", "0.02"
 
 

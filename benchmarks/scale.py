@@ -1,10 +1,11 @@
-"""Every command from one post to ten million, and other kinds of input beside their peers.
+"""Every command, function and HTTP route that takes posts, from one post to ten million.
 
-Run as `python -m benchmarks.scale [commands [LARGEST] | inputs | http]`.
+Run as `python -m benchmarks.scale [commands | functions | http] [LARGEST]`.
 """
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from subprocess import CalledProcessError
 from tempfile import TemporaryDirectory
@@ -12,121 +13,137 @@ from tempfile import TemporaryDirectory
 import polars as pl
 
 import hubbub
-from benchmarks import peers, watching
-from benchmarks.common import HUBBUB, print_table, rows, run, seconds
-from benchmarks.speed import fast, rate
+from benchmarks import watching
+from benchmarks.common import HUBBUB, print_table, run, seconds
 
 Line = tuple[object, ...]
 
 SIZES = (1, 1_000, 1_000_000, 10_000_000)
-MOST_FOR_ACCURATE = 100_000
-VADER_ON_PANDAS = """
-import sys, pandas
-from benchmarks.peers import vader
-path, text = sys.argv[1:]
-posts = pandas.read_csv(path) if path.endswith("csv") else pandas.read_json(path, lines=True)
-posts["sentiment"] = vader()(posts[text].tolist())
-posts.astype(str).to_parquet(path + ".parquet")
-"""
+FOR_ACCURATE = (1, 1_000, 10_000, 100_000)
+FOR_TRAINING = (1, 1_000, 3_000, 30_000)
+TOPICS = ("coffee", "tea")
+COLUMNS = ("most posts", "1 post, s", "1,000", "a tenth", "most", "growth")
 
 
-def commands(folder: Path, largest: str = str(SIZES[-1])) -> Iterator[Line]:
-    """Each cell is seconds and peak MB. A command may refuse an input that is too small for it."""
-    sizes = [size for size in SIZES if size <= int(largest)]
-    yield "hubbub, by posts", *(f"{size:,}" for size in sizes)
-    for size in {*sizes, min(sizes[-1], MOST_FOR_ACCURATE)}:
-        watching.fill(folder / f"{size}.csv", size)
-    watching.posts(0, sizes[-1]).select("created_at").gather_every(100).write_csv(
-        folder / "events.csv"
-    )
-    table = ("-o", folder / "out.parquet")
-    quick = ("--model", "fast")
-    for name, options in {
-        "label --model fast": table,
-        "label": table,
-        "shares --every 1d": table,
-        "sample": table,
-        "themes": table,
-        "spikes": table,
-        "report": ("-o", folder / "out.html"),
-        "compare --topic=coffee --topic=tea": table,
-        "forecast": (*quick, *table),
-        "risk": (*quick, "--every", "1h", "--outcome", folder / "events.csv", *table),
-    }.items():
-        capped = dict.fromkeys(min(s, MOST_FOR_ACCURATE) if name == "label" else s for s in sizes)
-        command, *typed = name.split()
-        yield name, *(_cell(command, folder / f"{size}.csv", *typed, *options) for size in capped)
-    yield "--help", _cell("--help")
+def month_of_posts(folder: Path, size: int) -> Path:
+    """A CSV file of tweets over 30 days, with a `mood` to learn."""
+
+    def spread(posts: pl.DataFrame) -> pl.DataFrame:
+        since = (pl.col("created_at") - watching.START) * (SIZES[-1] // size)
+        mood = hubbub.label(posts["text"], model="fast")["sentiment"]
+        return posts.with_columns(created_at=watching.START + since, mood=mood)
+
+    if not (path := folder / f"{size}.csv").exists():
+        watching.fill(path, size, spread)
+    return path
 
 
-def _cell(*arguments: str | Path) -> str:
-    try:
-        return "{:.2f} s, {:,.0f} MB".format(*run(*HUBBUB, *arguments))
-    except CalledProcessError:
-        return "refused"
+def row(name: str, sizes: tuple[int, ...], measure: Callable[[int], float]) -> Line:
+    """Seconds at each size, and how many times as long the last took as the one before."""
+    times: list[float | None] = []
+    for size in sizes:
+        try:
+            times.append(measure(size))
+        except (CalledProcessError, hubbub.HubbubError):
+            times.append(None)
+    growth = times[-1] / times[-2] if times[-1] and times[-2] else None
+    return name, f"{sizes[-1]:,}", *(took or "too few" for took in times), growth
 
 
-def inputs(folder: Path) -> Iterator[Line]:
-    yield "fast model", "posts/s", "peer", "posts/s", "ratio"
-    comments = rows("threads/threads_reddit_college")["text"].drop_nulls()
-    kinds = {
-        "long Reddit comments": comments.filter(comments.str.len_chars() > 300),
-        "Korean": rows("korean/ko_nsmc_test")["text"],
-        "mostly foreign": rows("language/tweetlid")["text"],
+def commands(folder: Path, sizes: tuple[int, ...]) -> Iterator[Line]:
+    yield "command", *COLUMNS, "peak MB"
+    events = month_of_posts(folder, 3_000)
+    table, model = f"-o {folder}/out.parquet", f"-o {folder}/model"
+    peaks = []
+
+    def measure(words: str, size: int) -> float:
+        command, *options = words.format(size=size).split()
+        took, peak = run(*HUBBUB, command, month_of_posts(folder, size), *options)
+        peaks.append(peak)
+        return took
+
+    for name, output, chosen in (
+        ("label --model fast", table, sizes),
+        ("label", table, FOR_ACCURATE),
+        ("shares --every 1d", table, sizes),
+        ("sample", table, sizes),
+        ("themes", table, sizes),
+        ("spikes", table, sizes),
+        ("report", f"-o {folder}/out.html", sizes),
+        ("compare --topic {} --topic {}".format(*TOPICS), table, sizes),
+        ("forecast --model fast", table, sizes),
+        ("risk --model fast --every 1d", f"--outcome {events} {table}", sizes),
+        ("evaluate --model fast --label mood", table, sizes),
+        ("train --label mood", model, FOR_TRAINING),
+        ("watch --model fast --once", f"--store {folder}/{{size}}.hubbub", sizes),
+    ):
+        yield *row(name, chosen, partial(measure, f"{name} {output}")), peaks[-1]
+    yield "explain", 1, run(*HUBBUB, "explain", "The crew was lovely but we landed late")[0]
+    yield "--help", None, run(*HUBBUB, "--help")[0]
+
+
+def functions(folder: Path, sizes: tuple[int, ...]) -> Iterator[Line]:
+    """All but `read` are given posts that are labelled already."""
+    yield "function", *COLUMNS
+    yield row("read", sizes, lambda size: _timed(hubbub.read, month_of_posts(folder, size), size))
+    posts = {
+        size: hubbub.label(hubbub.read(month_of_posts(folder, size)), model="fast")
+        for size in {*sizes, *FOR_ACCURATE}
     }
-    for name, texts in kinds.items():
-        ours, theirs = (
-            rate(fast, texts, repeats=3),
-            rate(peers.fasttext_on_all_cores(), texts.to_list()),
-        )
-        yield name, ours, "fastText, every core", theirs, ours / theirs
-
-    posts = watching.posts(0, 100_000)
-    ours, theirs = (
-        rate(fast, posts.to_pandas(), repeats=3),
-        rate(peers.textblob_kinds, posts["text"].head(5000).to_list()),
-    )
-    yield "a pandas frame", ours, "TextBlob", theirs, ours / theirs
-
-    wide = posts.with_columns(pl.col("author").alias(f"field {at}") for at in range(100))
-    wide.write_csv(folder / "wide.csv")
-    posts.select(
-        "text", user=pl.struct("author", about=pl.struct("id", "created_at"))
-    ).write_ndjson(folder / "nested.jsonl")
-    for name in ("wide.csv", "nested.jsonl"):
-        took, _ = run(
-            *HUBBUB, "label", folder / name, "--model", "fast", "-o", folder / "out.parquet"
-        )
-        theirs, _ = run(sys.executable, "-c", VADER_ON_PANDAS, folder / name, "text")
-        yield (
-            f"{name}, whole command",
-            len(posts) / took,
-            "pandas and VADER",
-            len(posts) / theirs,
-            theirs / took,
-        )
+    events = posts[1_000].select("created_at")
+    for name, work in {
+        "label, fast": lambda x: hubbub.label(x["text"], model="fast"),
+        "label": lambda x: hubbub.label(x["text"]),
+        "write": lambda x: hubbub.write(x, folder / "out.csv"),
+        "shares": lambda x: hubbub.shares(x, every="1d"),
+        "sample": hubbub.sample,
+        "themes": hubbub.themes,
+        "spikes": hubbub.spikes,
+        "report": lambda x: hubbub.report(x, folder / "out.html"),
+        "compare": lambda x: hubbub.compare(x, TOPICS),
+        "forecast": hubbub.forecast,
+        "risk": lambda x: hubbub.risk(x, events, every="1d"),
+        "evaluate": lambda x: hubbub.evaluate(x, label="mood", against="sentiment"),
+    }.items():
+        chosen = FOR_ACCURATE if name == "label" else sizes
+        yield row(name, chosen, lambda size, work=work: _timed(work, posts[size], size))
 
 
-def http(folder: Path) -> Iterator[Line]:
-    yield "POST /api/label", "1 text, s", "1,000 texts, s"
+def _timed(work: Callable[[object], object], given: object, size: int) -> float:
+    """Small jobs run twice, since the first pays for imports."""
+    return seconds(lambda: work(given), repeats=2 if size <= 1_000 else 1)
+
+
+def http(folder: Path, sizes: tuple[int, ...]) -> Iterator[Line]:
+    yield "POST", *COLUMNS
+
+    def texts(model: str, posts: pl.DataFrame) -> dict:
+        return {"texts": posts["text"].to_list(), "model": model}
+
+    def new_posts(posts: pl.DataFrame) -> dict:
+        rows = posts.drop("id").with_columns(pl.col("created_at").dt.to_string("%+"))
+        return {"posts": rows.to_dicts()}
+
+    def send(route: str, body: Callable[[pl.DataFrame], dict], most: int, size: int) -> float:
+        bodies = (body(watching.posts(at, min(size, most))) for at in range(0, size, most))
+        requests = (client.build_request("POST", route, json=each) for each in bodies)
+        return sum(_timed(lambda r: client.send(r).raise_for_status(), r, size) for r in requests)
+
     with watching.serving(folder / "posts.hubbub") as (_, client):
-
-        def ask(model: str, size: int) -> float:
-            body = {"texts": watching.tweets().head(size).to_list(), "model": model}
-            return seconds(
-                lambda: client.post("/api/label", json=body).raise_for_status(), repeats=3
-            )
-
-        for model in ("fast", "accurate"):
-            yield model, ask(model, 1), ask(model, 1_000)
+        for name, body, most, chosen in (
+            ("/api/label fast", partial(texts, "fast"), 10_000, sizes),
+            ("/api/label accurate", partial(texts, "accurate"), 2_000, FOR_ACCURATE),
+            ("/api/posts", new_posts, 10_000, sizes),
+        ):
+            yield row(name, chosen, partial(send, name.split()[0], body, most))
 
 
-def main(name: str | None = None, *options: str) -> None:
-    parts = {part.__name__: part for part in (commands, inputs, http)}
-    hubbub.label("Compiled before anything is timed.", model="fast")
-    for part in [parts[name]] if name else parts.values():
-        with TemporaryDirectory() as folder:
-            lines = part(Path(folder), *options)
+def main(name: str | None = None, largest: str = str(SIZES[-1])) -> None:
+    parts = {part.__name__: part for part in (commands, functions, http)}
+    sizes = (1, 1_000, int(largest) // 10, int(largest))
+    with TemporaryDirectory() as folder:
+        for part in [parts[name]] if name else parts.values():
+            lines = part(Path(folder), sizes)
             print_table(next(lines), lines)
 
 

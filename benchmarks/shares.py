@@ -15,8 +15,8 @@ from benchmarks.common import DATA, HUBBUB, print_table, run
 from benchmarks.quantifying import counted, estimated, labelled, natural, validation_posts
 from hubbub.analyses import estimates, two_models
 from hubbub.analyses.groups import Groups
-from hubbub.analyses.noise import wilson
 from hubbub.analyses.quantifiers import METHODS, shipped_tuning
+from hubbub.intervals import wilson
 from hubbub.models import Labeller
 from hubbub.posts import PROBABILITIES, SENTIMENTS
 from hubbub.training.scores import share_error, sphere_distance

@@ -29,11 +29,6 @@ def in_python(pool: pl.Series, vader: float) -> Iterator[Line]:
     yield f"fast, {len(pool):,} posts", ours, "VADER, one process", vader, ours / vader
     yield "", ours, "fastText, every core", theirs, ours / theirs
 
-    comments = rows("threads/threads_reddit_college")["text"].drop_nulls()
-    ours = rate(fast, comments, repeats=3)
-    theirs = rate(peers.fasttext_on_all_cores(), comments.to_list(), repeats=2)
-    yield f"fast, {len(comments):,} Reddit comments", ours, "fastText", theirs, ours / theirs
-
     tweets = rows("sentiment/tweeteval_sentiment", "test")["text"]
     ours, some = rate(hubbub.label, tweets), tweets.sample(256, seed=0).to_list()
     robertas = {

@@ -45,9 +45,9 @@ CLOSE = {
 }
 
 
-def tokenise(texts: pl.Series) -> pl.Series:
+def tokenise(texts: pl.Series, window: int = WINDOW) -> pl.Series:
     tokenizer = Tokenizer.from_pretrained(PRETRAINED)
-    tokenizer.enable_truncation(WINDOW)
+    tokenizer.enable_truncation(window)
     glosses = {emoji: f" ({gloss})" for emoji, gloss in GLOSSES.items()}
     cleaned = pl.select(" " + clean(pl.lit(texts)).str.replace_many(glosses)).to_series()
     return pl.Series("ids", [row.ids for row in tokenizer.encode_batch_fast(cleaned.to_list())])

@@ -32,8 +32,12 @@ class Groups:
         """Zero for a group with no posts."""
         return self.sum(values) / np.maximum(self.sizes, 1)
 
+    def spread(self, by_group: Floats) -> Floats:
+        """Each post's group's row, laid out by column, since NumPy is slow along short rows."""
+        return by_group.T.take(self.of, axis=1).T
+
     def centre(self, values: Floats) -> Floats:
-        return values - self.mean(values)[self.of]
+        return values - self.spread(self.mean(values))
 
 
 def summing_to_one(rows: Floats) -> Floats:

@@ -74,7 +74,7 @@ def _reweighed(probabilities: Floats, groups: Groups, prior: Floats, damping: fl
     posteriors, shares = probabilities, groups.mean(probabilities)
     for _ in range(_MOST_ROUNDS):
         weights = (damping + (1 - damping) * shares / prior).astype(np.float32)
-        posteriors = summing_to_one(probabilities * weights[groups.of])
+        posteriors = summing_to_one(probabilities * groups.spread(weights))
         before, shares = shares, groups.mean(posteriors)
         if np.allclose(before, shares, rtol=0, atol=_SETTLED):
             break

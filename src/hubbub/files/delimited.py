@@ -19,6 +19,7 @@ from hubbub.files.account import FileAccount
 from hubbub.files.runs import Runs
 
 SEPARATORS = {b",": "CSV", b"\t": "TSV", b";": "CSV with semicolons", b"|": "CSV with bars"}
+_BYTES_A_PARSE = 2 << 20  # With fewer, Polars spends as long setting up as parsing.
 _QUOTED = rb'"[^"]*+(?:""[^"]*+)*+"'
 _LOOSELY_QUOTED = rb'"(?:\\.|[^"\\\n]|"[^"\n]*+"){0,9999}?"'
 _STILL_QUOTED = re.compile(rb' *+"[^"]*+(?:""[^"]*+)*+\Z')
@@ -132,10 +133,10 @@ def _mended(
 ) -> Iterator[bytes]:
     """Runs of well-formed rows."""
     data, line, at = b"", 1, dialect.start
+    kept: list[bytes] = []
     for _, block in chain(blocks, [(0, b"")]):
         data += block
-        kept, counted = [], 0
-        runs = Runs(data, dialect.separator, width=len(dialect.header))
+        runs, counted = Runs(data, dialect.separator, width=len(dialect.header)), 0
         while at < len(data):
             kept.append(data[at : (at := runs.end(at))])
             if at == len(data):
@@ -154,8 +155,9 @@ def _mended(
             at = row.end
         line += data.count(b"\n", counted, at)
         data, at = data[at:], max(at - len(data), 0)
-        if rows := b"".join(kept):
-            yield rows
+        if any(kept) and (not block or sum(map(len, kept)) >= _BYTES_A_PARSE):
+            yield b"".join(kept)
+            kept.clear()
 
 
 def _mend(row: _Row, data: bytes, at: int, dialect: Dialect) -> _Row | None:

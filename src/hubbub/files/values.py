@@ -40,11 +40,11 @@ def rounded(ids: pl.Series) -> pl.Series:
     """Which ids have lost their last digits to a spreadsheet or to floating point."""
     in_exponent_form = ids.str.contains(r"^[0-9](?:[.,][0-9]+[eE]\+?|[eE]\+)[0-9]+$")
     # A spreadsheet keeps 15 digits and a float 17. True ids end in zeros only now and then.
-    is_long = ids.str.contains(r"^[0-9]{17,}$")
-    long = ids.filter(is_long)
-    all_padded = long.str.contains(r"^[0-9]{15,17}00+$").all() and (
-        long.n_unique() > 2 or long.str.contains(r"^[0-9]{15}0{4,}$").all()
-    )
+    for some in (ids.head(100), ids):  # The first few nearly always settle it.
+        long = some.filter(is_long := some.str.contains(r"^[0-9]{17,}$"))
+        if not long.str.contains(r"^[0-9]{15,17}00+$").all():
+            return in_exponent_form.fill_null(False)
+    all_padded = long.n_unique() > 2 or long.str.contains(r"^[0-9]{15}0{4,}$").all()
     return (in_exponent_form | (is_long & all_padded)).fill_null(False)
 
 

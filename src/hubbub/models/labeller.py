@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from hubbub.models.custom import CustomModel
 
 AIRLINE = "airline"
-FEWEST_A_THREAD, MOST_A_CHUNK = 2_000, 20_000  # Posts.
+FEWEST_A_THREAD, MOST_A_CHUNK = 1_000, 15_000  # Posts.
 
 
 class Labeller:
@@ -108,7 +108,7 @@ class Labeller:
         """The main answer for variants of the first text: sentiment, or a user's own classes."""
         if self.custom:
             return self.custom.predict(texts.to_frame("text"))
-        lang = identify(texts[:1], fast_model().scores(Pieces.of(texts[:1])))[0].item()
+        lang = identify(texts[:1])[0].item()
         if lang in other_languages():
             return Prediction.of_head("sentiment", fast_model(lang).logits(Pieces.of(texts)))
         return Prediction.of_head("sentiment", shipped.logits(texts, self._shipped))
@@ -123,8 +123,7 @@ class Labeller:
 
     def _label(self, posts: pl.DataFrame) -> pl.DataFrame:
         texts = posts["text"]
-        scores = fast_model().scores(Pieces.of(texts))
-        lang, foreign = identify(texts, scores)
+        lang, foreign, scores = identify(texts)
         unsupported = foreign & ~lang.is_in(other_languages()) & (self.custom is None)
         skipped = columns.skip_causes(texts, scores.words, unsupported)
         readable, logits = skipped.is_null(), scores.logits
@@ -134,7 +133,7 @@ class Labeller:
         sentiment, understood = logits.copy() if self.custom else logits, ~foreign
         for code in other_languages():
             if (rows := lang == code).any():
-                sentiment[rows] = fast_model(code).logits(Pieces.of(texts.filter(rows)))
+                sentiment[rows.to_numpy()] = fast_model(code).logits(Pieces.of(texts.filter(rows)))
                 understood |= rows
         labels = pl.DataFrame(
             {"lang": lang.set(skipped.is_not_null() & ~foreign, UNDETERMINED)}

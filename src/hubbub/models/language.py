@@ -6,7 +6,8 @@ import numpy as np
 import polars as pl
 import pycld2
 
-from hubbub.models.fast import VOTING_LANGUAGES, Scores
+from hubbub.models.fast import VOTING_LANGUAGES, Scores, fast_model
+from hubbub.models.pieces import Pieces
 
 ENGLISH, KOREAN, UNDETERMINED = "en", "ko", "und"
 
@@ -14,11 +15,12 @@ ENGLISH, KOREAN, UNDETERMINED = "en", "ko", "und"
 PLAINLY_ENGLISH = 1.0
 PLAINLY_FOREIGN = -2.5
 FEW_WORDS = 4
-FEWEST_VOTES, VOTES_A_WORD, MAJORITY = 3, 0.4, 0.75
+FEWEST_VOTES, VOTES_A_WORD, MAJORITY = 3, 0.3, 0.75
 
 _RENAMED = {"iw": "he", "jw": "jv", "zh-Hant": "zh"}
 # Links, handles and all but letters. A Unicode word boundary would treble the time.
 _NOT_WORDS = r"(?i:https?://|www\.|pic\.twitter)\S*|@\w+(?:[.@]\w+)*|[^\p{L}\p{M}'’ ]"
+_ONLY_HANGUL = r"^[^A-Za-z]*\p{Hangul}[^A-Za-z]*$"
 _ASKING_CLD2 = threading.Lock()  # Threads that ask together spend longer handing over the GIL.
 
 
@@ -34,17 +36,22 @@ def detect(words: str, *, guess: bool = False) -> list[str]:
     return [code for code in codes if len(code) == 2] if reliable or guess else []
 
 
-def identify(texts: pl.Series, scores: Scores) -> tuple[pl.Series, pl.Series]:
-    """Each post's language, and whether it is foreign. One with no words is `und`, and is not."""
-    has_words = scores.words > 0
+def identify(texts: pl.Series) -> tuple[pl.Series, pl.Series, Scores]:
+    """Each post's language, whether that is foreign, and the fast pass's scores of it.
+
+    A post with no words is `und`, and is not foreign.
+    """
+    korean = texts.str.contains(_ONLY_HANGUL).fill_null(False)  # These need no English pass.
+    scores = fast_model().scores(Pieces.of(texts.set(korean, "") if korean.any() else texts))
+    kinds = (scores.words > 0) + 2 * korean.to_numpy()
     # CLD2 finds some language in any two words, so it hears only of short posts that look foreign.
     bar = np.where(scores.words < FEW_WORDS, PLAINLY_FOREIGN / 2, PLAINLY_ENGLISH)
-    doubtful = np.flatnonzero(has_words & (scores.english < bar))
-    lang = pl.Series("lang", [UNDETERMINED, ENGLISH])[has_words.astype(np.uint32)]
+    doubtful = np.flatnonzero((scores.words > 0) & (scores.english < bar))
+    lang = pl.Series("lang", [UNDETERMINED, ENGLISH, KOREAN])[kinds]
     if len(doubtful):
         found = _settle(texts[doubtful], Scores(*(column[doubtful] for column in scores)))
         lang = lang.scatter(doubtful, found)
-    return lang, (lang != ENGLISH) & pl.Series(has_words)
+    return lang, (lang != ENGLISH) & pl.Series(kinds > 0), scores
 
 
 def _settle(texts: pl.Series, scores: Scores) -> pl.Series:
