@@ -1,10 +1,10 @@
 """A quantised transformer in ONNX Runtime: token ids to mean token states."""
 
+import os
 from itertools import groupby
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 
 from hubbub.models.compiling import parallel_map
 from hubbub.models.pieces import Floats
@@ -16,6 +16,11 @@ class Encoder:
     """A text's states never depend on its batch: scales are fixed and nothing is padded."""
 
     def __init__(self, graph: Path) -> None:
+        # ONNX Runtime reports its use to Microsoft, unless it is told not to before it loads.
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+        import onnxruntime
+
+        onnxruntime.disable_telemetry_events()  # On Windows, or if it was loaded already.
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # A batch on each core beats every core on one batch.
         options.enable_mem_pattern = False  # It would keep a plan for every shape.
