@@ -57,6 +57,15 @@ def targets() -> Iterator[Line]:
         labelled = hubbub.label(rows(f"targets/{name}", "test"), target_column="target")
         right = labelled["target_sentiment"].eq_missing(labelled["label"])
         yield f"{name}: accuracy", right.mean(), target, peer
+    handle = pl.col("text").str.extract(r"(?i)@(united|jetblue|\w+air|usairways|virginamerica)\b")
+    airline = rows("sentiment/airline", "test").with_columns(target=handle)
+    said = hubbub.label(airline, target_column="target")["target_sentiment"]
+    yield (
+        "airline handles: accuracy",
+        said.eq_missing(airline["label"]).mean(),
+        None,
+        None,
+    )
 
 
 def korean() -> Iterator[Line]:

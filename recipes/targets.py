@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from hubbub.models.mentions import mark_rivals, mark_targets
+from hubbub.models.mentions import Mentions
 from recipes.corpus import Corpus, one_hot, resample
 
 TARGET_SETS = {
@@ -20,7 +20,9 @@ STATED_TIMES = 3  # Most comparisons state no preference; the few that do are th
 
 def target_examples(rows: pl.DataFrame) -> pl.DataFrame:
     rows = rows.rename({"topic": "target"}, strict=False)
-    marked = rows.select(mark_targets(rows["text"], rows["target"]), target="label")
+    pairs = rows.select("text", "target").fill_null("").rows()
+    texts = [Mentions.of(text, (name,)).as_target(0) for text, name in pairs]
+    marked = rows.select(text=pl.Series(texts, dtype=pl.String), target="label")
     return marked.drop_nulls().with_columns(one_hot("target"))
 
 
@@ -29,7 +31,7 @@ def preference_examples(rows: pl.DataFrame) -> pl.DataFrame:
     rows = rows.select("text", "a", "b", "label")
     opposite = pl.col("label").replace({"better": "worse", "worse": "better"})
     rows = pl.concat([rows, rows.select("text", a="b", b="a", label=opposite)])
-    texts = [mark_rivals(*row) for row in rows.select("text", "a", "b").rows()]
+    texts = [Mentions.of(text, (a,), (b,)).as_rivals(0, 1) for text, a, b, _ in rows.rows()]
     marked = rows.select(text=pl.Series(texts), preference="label")
     return marked.drop_nulls().with_columns(one_hot("preference"))
 

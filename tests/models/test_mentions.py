@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hubbub.models.mentions import Mentions, mark_rivals, mark_target
+from hubbub.models.mentions import Mentions
 
 
 @pytest.mark.parametrize(
@@ -42,7 +42,12 @@ def test_part_of_a_word_or_of_a_link_is_no_mention(name, text):
 
 def test_the_longer_of_two_overlapping_names_wins():
     assert Mentions.of("the Pixel 9", ("Pixel",), ("Pixel 9",)).named == [1]
-    assert mark_rivals("Pixel 9 or Pixel", "Pixel", "Pixel 9").split() == ["⟫", "or", "⟪"]
+    both = Mentions.of("Pixel 9 or Pixel", ("Pixel",), ("Pixel 9",))
+    assert both.as_rivals(0, 1).split() == [
+        "⟫",
+        "or",
+        "⟪",
+    ]
 
 
 def test_every_alias_is_marked():
@@ -52,5 +57,19 @@ def test_every_alias_is_marked():
 
 @given(st.text(), st.text(max_size=5))
 def test_a_post_cannot_forge_marks(text, name):
-    marked = mark_target(f"⟦ {text} ⟧", name)
+    marked = Mentions.of(f"⟦ {text} ⟧", (name,)).as_target(0)
     assert (marked is None) == (not Mentions.of(text, (name,)).found)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("@Acme where is my bag", True),
+        (".@ann @acme where is my bag", True),
+        ("@ann Acme lost my bag", False),
+        ("Acme lost my bag", False),
+        ("@Acme you are worse than Zenith", False),
+    ],
+)
+def test_a_post_is_addressed_to_the_one_topic_that_it_opens_with(text, expected):
+    assert Mentions.of(text, ("Acme",), ("Zenith",)).is_addressed_to(0) == expected

@@ -36,7 +36,8 @@ class Prediction(NamedTuple):
         return cls(HEADS[head], softmax(logits[:, COLUMNS[head]]))
 
     def likeliest(self) -> pl.Series:
-        return pl.Series(self.classes)[self.probabilities.argmax(axis=1)]
+        names: pl.Series = pl.Series(self.classes)[self.probabilities.argmax(axis=1)]
+        return names
 
     def among(self, classes: Sequence[str]) -> Self:
         """The same prediction with only these classes to choose from."""

@@ -15,10 +15,11 @@ from hubbub.models.cues import METADATA, Cues
 from hubbub.models.fast import fast_model, other_languages
 from hubbub.models.heads import HEADS, Prediction
 from hubbub.models.language import UNDETERMINED, identify
-from hubbub.models.mentions import mark_targets
+from hubbub.models.mentions import Mentions
 from hubbub.models.pieces import Floats, Pieces
 from hubbub.models.reasons import EXAMPLE_FILES, ReasonsByExample, read_examples
 from hubbub.models.shipped import ACCURATE, FAST
+from hubbub.models.targets import feelings
 from hubbub.posts import LABEL_COLUMNS, PROBABILITIES
 
 if TYPE_CHECKING:
@@ -167,12 +168,14 @@ class Labeller:
         return spellings.column(posts, self._target_column, "--target-column")
 
     def _target_sentiment(self, posts: pl.DataFrame, labels: pl.DataFrame) -> list[pl.Series]:
-        """Null where the post does not name its target. Only the accurate model has this head."""
+        """Null where the post does not name its target."""
         if self._target is None and self._target_column is None:
             return []
-        marked = mark_targets(posts["text"], self._targets(posts))
-        wanted = marked.is_not_null() & columns.in_english(labels)
-        found = Prediction.of_head("target", shipped.logits(marked.filter(wanted))).likeliest()
+        names = self._targets(posts).cast(pl.String).set(~columns.in_english(labels), None)
+        pairs = zip(posts["text"], names, strict=True)
+        read = [Mentions.of(text, (name,)) if text and name else None for text, name in pairs]
+        wanted = pl.Series([bool(post and post.found) for post in read], dtype=pl.Boolean)
+        found = feelings([(post, 0) for post in read if post and post.found]).likeliest()
         return [columns.spread(found, wanted).alias("target_sentiment")]
 
 

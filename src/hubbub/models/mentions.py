@@ -5,8 +5,6 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple, Self
 
-import polars as pl
-
 from hubbub.models.cleaning import LINK
 
 TARGET_OPEN, TARGET_CLOSE, FIRST_RIVAL, SECOND_RIVAL = MARKERS = ("⟦", "⟧", "⟪", "⟫")
@@ -15,6 +13,7 @@ CONTEXT = 200  # Characters kept on each side of a mention, so that it fits in o
 Topic = tuple[str, ...]  # A name, then its aliases.
 
 _NOT_TEXT = re.compile(f"{LINK}|[{''.join(MARKERS)}]")
+_ADDRESSEES = re.compile(r"(?:\W{0,3}@[\w.]+)*")
 _HANGUL = re.compile("[가-힣]")
 _PARTICLE = (
     "[은는이가을를의에도만와과랑로나야요다고든들뿐엔껀건꺼거임인일론]|에서|에선|에게|으로|으론|"
@@ -51,6 +50,11 @@ class Mentions(NamedTuple):
     def named(self) -> list[int]:
         return sorted({mention.topic for mention in self.found})
 
+    def is_addressed_to(self, topic: int) -> bool:
+        """Whether this is its only topic, and is among the handles that it opens with."""
+        opening = _ADDRESSEES.match(self.text)
+        return self.named == [topic] and bool(opening and self.found[0].start < opening.end())
+
     def replaced(self, templates: Mapping[int, str]) -> str:
         """The text with these topics' mentions put into their templates."""
         parts, done = [], 0
@@ -70,20 +74,6 @@ class Mentions(NamedTuple):
         """The text with markers in place of both names, so that a brand's fame cannot decide."""
         marked = self.replaced({first: f" {FIRST_RIVAL} ", second: f" {SECOND_RIVAL} "})
         return _around_marks(marked, FIRST_RIVAL, SECOND_RIVAL)
-
-
-def mark_target(text: str, name: str) -> str | None:
-    return Mentions.of(text, (name,)).as_target(0)
-
-
-def mark_rivals(text: str, first: str, second: str) -> str | None:
-    return Mentions.of(text, (first,), (second,)).as_rivals(0, 1)
-
-
-def mark_targets(texts: pl.Series, names: pl.Series) -> pl.Series:
-    pairs = zip(texts, names.cast(pl.String), strict=True)
-    marked = [mark_target(text, name) if text and name else None for text, name in pairs]
-    return pl.Series(texts.name, marked, pl.String)
 
 
 def words_of(name: str) -> list[str]:

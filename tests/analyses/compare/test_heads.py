@@ -35,3 +35,11 @@ def test_each_side_can_win_its_own_aspect():
         ("camera", "Android"),
         ("battery", "iPhone"),
     }
+
+
+def test_a_complaint_sent_to_a_brand_counts_against_it():
+    texts = ["@Pixel still waiting to hear back, third week now", "@iPhone thank you so much!"]
+    found = hubbub.compare(texts, TOPICS)
+    assert found["sentiment_Android"][0] == "negative"
+    assert found["sentiment_iPhone"][1] == "positive"
+    assert hubbub.label(texts, target="Pixel")["target_sentiment"].to_list() == ["negative", None]

@@ -12,7 +12,7 @@ from hubbub.analyses.compare.languages.words import Role
 from hubbub.models import embed
 from hubbub.models.language import ENGLISH
 from hubbub.models.lexicons import shipped_lexicon
-from hubbub.models.mentions import CONTEXT, Mentions
+from hubbub.models.mentions import CONTEXT, Mentions, words_of
 
 MOST_ASPECTS = 20
 _FEWEST_POSTS = 2
@@ -24,7 +24,7 @@ _KNOWN_FIRST = 3  # How much more a known aspect is worth than a noun that is me
 class Clause(NamedTuple):
     row: int
     code: str
-    post: Mentions  # If the clause names no topic, the one that it speaks of is put in front.
+    post: Mentions  # If the clause names no topic, it is addressed to the one it speaks of.
     terms: frozenset[str]  # Its nouns, and its other words for a known aspect.
 
 
@@ -74,7 +74,8 @@ def _with_their_topics(texts: Sequence[str], post: Mentions) -> Iterator[Mention
             yield part
         elif len(owners) == 1 and distance < CONTEXT:
             distance += len(text)
-            yield Mentions.of(f"{post.topics[owners[0]][0]} {text}", *post.topics)
+            handle = "".join(words_of(post.topics[owners[0]][0]))
+            yield Mentions.of(f"@{handle} {text}", *post.topics)
 
 
 def _merge(nouns: Sequence[str]) -> dict[str, str]:

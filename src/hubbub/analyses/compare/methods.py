@@ -20,6 +20,7 @@ from hubbub.models.language import ENGLISH
 from hubbub.models.lexicons import Lexicon
 from hubbub.models.mentions import Mentions
 from hubbub.models.pieces import Floats
+from hubbub.models.targets import feelings
 
 CROWD_WEIGHTS = {"model": 0.0, "social": 0.5, "targets": 1.0, "personal": 0.0}
 NEUTRAL_BAND = 0.1
@@ -94,7 +95,7 @@ def _by_heads(posts: Sequence[Mentions]) -> tuple[list[dict[int, str]], list[dic
     """Each post's sentiments, and its lean on each pair between which it states a preference."""
     sentiments: list[dict[int, str]] = [{} for _ in posts]
     named = [(at, topic) for at, post in enumerate(posts) for topic in post.named]
-    felt = Prediction.of_head("target", _logits(posts[at].as_target(topic) for at, topic in named))
+    felt = feelings([(posts[at], topic) for at, topic in named])
     for (at, topic), sentiment in zip(named, felt.likeliest(), strict=True):
         sentiments[at][topic] = sentiment
     warmth = dict(zip(named, felt.chance_of("positive") - felt.chance_of("negative"), strict=True))

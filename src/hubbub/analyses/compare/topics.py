@@ -97,7 +97,8 @@ def _never_named(topic: Topic, counts: Mapping[str, int]) -> str:
         near += [*close[:1], *sorted(holding, key=lambda key: -counts[words[key]])[:1], *close]
     shown = [words[key] for key in dict.fromkeys(near)]
     # With nothing near, offer what looks like a name: a word mostly written with a capital.
-    shown = shown or [word for word in counts if counts[word] > counts.get(word.lower(), 0)]
+    if not shown and topic[0].lower() != topic[0].upper():
+        shown = [word for word in counts if counts[word] > counts.get(word.lower(), 0)]
     shown = shown or list(counts)
     listed = ", ".join(f"{word} ({counts[word]:,})" for word in shown[:_SUGGESTIONS])
     advice = f"The nearest names that do appear: {listed}." if listed else "They hold no words."
