@@ -10,6 +10,7 @@ from hubbub import files, frames, spellings
 from hubbub.analyses import forecast as forecasting
 from hubbub.analyses import risk as warning
 from hubbub.analyses.forecast import Layout, Method
+from hubbub.analyses.periods import ends_of
 from hubbub.errors import HubbubError
 from hubbub.files.outcomes import OutcomeOptions, read_outcome
 from hubbub.models import Labeller
@@ -51,8 +52,10 @@ def forecast(
     labeller = Labeller(model)
 
     def comments(source: Any) -> pl.DataFrame:
-        posts = labeller.complete(frames.to_many_posts(source, **read_options))
-        return in_threads(posts, one_thread=one_thread, start=start, **read_options)
+        posts = frames.to_many_posts(source, **read_options)
+        posts = in_threads(posts, one_thread=one_thread, start=start, **read_options)
+        layout.ids_in(posts)  # A refusal must not wait for the labels.
+        return labeller.complete(posts)
 
     posts, past = comments(x), None if history is None else comments(history)
     outlook = forecasting.forecast(posts, history=past, observed=observed, layout=layout, how=how)
@@ -98,6 +101,7 @@ def risk(
     options = OutcomeOptions(company, product, outcome_time, outcome_value, aggregate)
     events = outcome_from(outcome, options, timezone=timezone, **read_options)
     posts = frames.to_many_posts(x, timezone=timezone, **read_options)
+    ends_of(posts)  # A refusal must not wait for the labels.
     posts = Labeller(model, reasons=reasons).complete(posts)
     found = warning.risk(posts, events, every=every, timezone=timezone, lags=lags, ahead=ahead)
     if page is not None:

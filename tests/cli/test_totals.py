@@ -8,6 +8,7 @@ from typer.testing import CliRunner
 import hubbub
 from hubbub.cli import app
 from hubbub.demo import made_up_posts
+from hubbub.models import Labeller
 from tests.made_up import guessed, month_with_lost_bags
 
 
@@ -87,3 +88,24 @@ def test_the_demo_says_it_is_made_up_and_finds_the_planted_incident(run, tmp_pat
     assert "are made up" in page
     assert "jumped from Wed 25 Mar" in page
     assert made_up_posts().equals(made_up_posts())
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("shares --by airlne", "no column 'airlne'"),
+        ("report --every 1d", "No post has a time"),
+        ("forecast", "which thread"),
+        ("risk --outcome events.csv", "No post has a time"),
+    ],
+)
+def test_what_is_missing_is_refused_before_any_post_is_labelled(run, monkeypatch, line, message):
+    def only_of_nothing(labeller, posts, labels=Labeller.labels):
+        assert posts.is_empty()
+        return labels(labeller, posts)
+
+    monkeypatch.setattr(Labeller, "labels", only_of_nothing)
+    made_up_posts().select("text", "airline").write_csv("posts.csv")
+    made_up_posts().select("created_at").write_csv("events.csv")
+    with pytest.raises(hubbub.HubbubError, match=message):
+        run(f"{line} posts.csv")

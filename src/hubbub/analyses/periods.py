@@ -50,7 +50,7 @@ def times_of(posts: pl.DataFrame) -> pl.Series:
 def ends_of(posts: pl.DataFrame) -> tuple[datetime, datetime]:
     times = times_of(posts)
     if times.is_empty():
-        raise HubbubError("No labelled post has a time. Name the column of times with --time COL.")
+        raise HubbubError("No post has a time. Name the column of times with --time COL.")
     return cast(datetime, times.min()), cast(datetime, times.max())
 
 

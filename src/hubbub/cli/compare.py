@@ -126,7 +126,7 @@ def _summarise(found: "Comparison", every: str | None, timezone: str) -> None:
         "preferred, head to head": list(map(preference, rows)),
         "positive, of its opinions": list(map(standing, rows)),
     }
-    table = table.select(pl.col("^period$").dt.to_string("%Y-%m-%d %H:%M"), "topic", "posts")
+    table = table.select("^period$", "topic", "posts")
     show(table.hstack(pl.DataFrame(figures)))
 
     columns: dict[str, list[str]] = {}

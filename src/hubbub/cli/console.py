@@ -5,6 +5,7 @@ import sys
 import textwrap
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from datetime import datetime
 
 import polars as pl
 import typer
@@ -67,6 +68,8 @@ def _cell(value: object) -> str:
             return f"{value:,}"
         case float():
             return f"{value:,.3f}"
+        case datetime():
+            return f"{value:%Y-%m-%d %H:%M}" + f":{value:%S}" * bool(value.second)
         case list():
             return _cell(" | ".join(map(str, value)))
     return shorten(printable(str(value)), 80)

@@ -74,7 +74,7 @@ def forecast(
     page = outputs.check_page(output, inputs, *history or ())
 
     def comments(given: Inputs) -> "pl.DataFrame":
-        posts, _ = sources.load(given, Labeller(model))
+        posts, _ = sources.load(given, Labeller(model), check=None if one_thread else layout.ids_in)
         zone = {"timezone": inputs.timezone, "day_first": inputs.day_first}
         return look_ahead.in_threads(posts, one_thread=one_thread, start=start, **zone)
 

@@ -1,6 +1,6 @@
 """From a command's options to its posts: read, narrowed and labelled, with an account."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -30,14 +30,18 @@ def load(
     labeller: "Labeller | None" = None,
     *,
     columns: Collection[str] | None = None,
+    check: Callable[[pl.DataFrame], object] | None = None,
 ) -> tuple[pl.DataFrame, Account]:
     """All of a command's posts, each once, and the account of them, which is also printed.
 
     With a labeller, labels that the input lacks are added. With `columns`, only those of them
     that exist are kept, batch by batch, so that memory goes only to what the command needs.
+    `check` refuses unlabelled posts that lack something, so that no time goes on labelling them.
     """
     own = [name for name in columns or () if name not in {*POST_COLUMNS, *LABEL_COLUMNS}]
     job = Job(replace(inputs, keep=[*(inputs.keep or ()), *own]))
+    if check:
+        job.require(check)
     repeats = Repeats()
     kept = []
     for posts in job.batches(labeller):
@@ -84,6 +88,17 @@ class Job:
                         piece = self.narrowing.after_labels(piece, self.account)
                     yield piece
                     advance(done / self.reader.expected_posts, done)
+
+    def require(self, check: Callable[[pl.DataFrame], object]) -> None:
+        """One batch must pass. It is usually the first, but in JSON a field can turn up late."""
+        for batch in self.reader:
+            try:
+                check(batch)
+            except HubbubError as error:
+                refusal = error
+            else:
+                return
+        raise refusal
 
     def private(self, posts: pl.DataFrame) -> pl.DataFrame:
         """The posts as they may be written."""

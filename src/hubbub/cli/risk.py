@@ -86,7 +86,8 @@ def risk(
     labeller, outcome = Labeller(model, reasons=reasons), outside.read(inputs)
     if outcome is None:
         raise HubbubError("Say what the posts might warn of, with --outcome FILE.")
-    posts, _ = sources.load(inputs, labeller, columns=("created_at", "sentiment", "kind", "reason"))
+    needed = ("created_at", "sentiment", "kind", "reason")
+    posts, _ = sources.load(inputs, labeller, columns=needed, check=periods.ends_of)
     found = warning.risk(
         posts, outcome, every=every, timezone=inputs.timezone, lags=lags, ahead=ahead
     )

@@ -1,14 +1,11 @@
 """`hubbub shares`."""
 
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 from typer import Option
 
 from hubbub.cli import totals
 from hubbub.cli.options import Inputs, Model, Output
-
-if TYPE_CHECKING:
-    import polars as pl
 
 Method = Annotated[
     Literal["count", "average", "adjusted", "em", "tuned"] | None,
@@ -44,12 +41,6 @@ def shares(
         checked=column,
         method=method or method_for(model),
     )
-    outputs.deliver(table if output.path else _readable(table), output)
+    outputs.deliver(table, output)
     for line in sharing.basis(posts, checked=column):
         say(line)
-
-
-def _readable(table: "pl.DataFrame") -> "pl.DataFrame":
-    import polars as pl
-
-    return table.with_columns(pl.col("^period$").dt.to_string("%Y-%m-%d %H:%M"))

@@ -58,7 +58,16 @@ def load(
     plain = replace(inputs, keep=named, pseudonymise=False, kind=inputs.kind if model else None)
     # Columns that the user names are found in any case, or listed, so then all are kept.
     kept = None if named else columns.FOR_TOTALS
-    posts, account = sources.load(plain, labeller if model else None, columns=kept)
+
+    def check(posts: "pl.DataFrame") -> None:
+        for name in by:
+            columns.own_column(labeller.complete(posts.clear()), name, "--by")
+        if every:
+            periods.ends_of(posts)
+
+    posts, account = sources.load(
+        plain, labeller if model else None, columns=kept, check=check if by or every else None
+    )
     if model is None:
         if len(posts) > _WORTH_A_WORD and not (rough or labeller.reuses(posts)):
             say(f"Labelling {len(posts):,} posts…")

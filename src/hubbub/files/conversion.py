@@ -35,9 +35,10 @@ class Conversion:
         self._recipes = mapped | {role: pl.col(name) for role, name in self._chosen.items()}
         if dates := self._chosen.get("created_at"):
             self._add_clock(first, dates)
+        # A spreadsheet cell has no zone, but Hubbub wrote its own in UTC.
+        self._is_zone_known = is_own_output(first.columns) and dates == "created_at"
         self._times = Times(
-            # A spreadsheet cell has no zone, but Hubbub wrote its own in UTC.
-            "UTC" if is_own_output(first.columns) and dates == "created_at" else options.timezone,
+            "UTC" if self._is_zone_known else options.timezone,
             options.day_first,
             lambda: (self._own(table, "created_at") for table in again()),
         )
@@ -72,7 +73,7 @@ class Conversion:
             elif role in table.columns and lost is not None:
                 kept = pl.select(pl.when(lost).then(values.texts(own))).to_series()
                 added.append(kept.alias(unused(role, table.columns)))
-        if self._times.used_timezone:
+        if self._times.used_timezone and not self._is_zone_known:
             self._account.note(
                 f"Times with no zone were read as {self._times.timezone} (see --timezone)."
             )

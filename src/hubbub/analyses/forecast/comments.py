@@ -41,6 +41,9 @@ class Layout:
         if observed is not None and not 1 <= observed <= self.periods:
             raise HubbubError(f"Give --observed a number from 1 to {self.periods}, the --periods.")
 
+    def ids_in(self, posts: pl.DataFrame) -> pl.Series:
+        return _thread_ids(posts, self.thread)
+
     @property
     def length(self) -> timedelta:
         plain = str(self.every).removesuffix("s")
@@ -77,7 +80,7 @@ def is_opening(names_thread: pl.Expr) -> pl.Expr:
 
 def _timed(posts: pl.DataFrame, layout: Layout) -> tuple[pl.DataFrame, list[str]]:
     """The comments, each with the seconds `elapsed` before it and its thread's `age` in seconds."""
-    ids, elapsed = _thread_ids(posts, layout.thread), _seconds(posts, layout.seconds)
+    ids, elapsed = layout.ids_in(posts), _seconds(posts, layout.seconds)
     clock, start = (
         posts.get_column(name).dt.epoch("ms") / 1000 if name in posts else pl.lit(None, pl.Float64)
         for name in ("created_at", "thread_created_at")
