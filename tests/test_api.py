@@ -66,3 +66,8 @@ def test_the_fast_model_needs_no_heavy_library():
     program = "import hubbub, sys; hubbub.label('hi', model='fast'); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert not {"torch", "onnxruntime", "sklearn", "pandas"} & set(loaded)
+
+
+def test_a_mistyped_option_is_refused():
+    with pytest.raises(TypeError, match="modle"):
+        hubbub.label("I love it", modle="fast")

@@ -8,7 +8,7 @@ from typing import Any
 import polars as pl
 
 from hubbub.errors import HubbubError
-from hubbub.files import as_posts
+from hubbub.files import ReadOptions, as_posts
 from hubbub.live.reading import Reader
 from hubbub.narrowing import Repeats
 
@@ -17,8 +17,10 @@ def to_posts(x: Any, **read_options: Any) -> pl.DataFrame:
     """A post table from a string, list or `Path`, or a Polars, pandas or Arrow column or frame."""
     if isinstance(x, os.PathLike):
         return Reader(x, **read_options).whole()
-    table = table_of(x)
-    return _texts(x).to_frame("text") if table is None else as_posts(table, **read_options)
+    if (table := table_of(x)) is not None:
+        return as_posts(table, **read_options)
+    ReadOptions(**read_options)  # A mistyped option, such as of the model, must not pass unseen.
+    return _texts(x).to_frame("text")
 
 
 def to_many_posts(x: Any, **read_options: Any) -> pl.DataFrame:

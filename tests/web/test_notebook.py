@@ -2,6 +2,7 @@ import polars as pl
 import pytest
 
 import hubbub
+from hubbub.demo import made_up_posts
 from tests import made_up
 
 POSTS = made_up.labelled(
@@ -35,5 +36,25 @@ def test_a_forecast_is_drawn_a_thread_at_a_time():
 
 
 def test_another_table_is_explained():
-    with pytest.raises(hubbub.HubbubError, match="Give a table from shares"):
+    with pytest.raises(hubbub.HubbubError, match="Give a table from"):
         hubbub.chart(pl.DataFrame({"a": [1]}))
+
+
+def test_groups_over_time_are_a_line_each():
+    posts = hubbub.label(made_up_posts(), model="fast")
+    figure = hubbub.chart(hubbub.shares(posts, by="airline", every="1d"))
+    lines = [trace for trace in figure.data if trace.name]
+    assert [line.name for line in lines] == sorted(set(posts["airline"]))
+    assert {len(line.x) for line in lines} == {28}
+
+
+def test_labels_words_scores_and_jumps_are_bars():
+    posts = hubbub.label(made_up_posts(), model="fast").with_columns(mine="sentiment")
+    tables = [
+        (posts, ["negative", "neutral", "positive"]),
+        (hubbub.explain("late, late again", model="fast"), ["weight"]),
+        (hubbub.evaluate(posts, label="mine", against="sentiment"), ["precision", "recall", "f1"]),
+        (hubbub.spikes(posts), ["negative", "expected"]),
+    ]
+    for table, names in tables:
+        assert [trace.name for trace in hubbub.chart(table).data] == names

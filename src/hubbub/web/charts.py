@@ -133,16 +133,16 @@ def figure(
     ]
     hover = "%a %-d %b %Y" + (", %H:%M" if length < DAY else "")
     x_axis = {"type": "date", "hoverformat": hover, "tickformatstops": _DATE_TICKS}
-    return {"data": traces, "layout": _layout(x_axis, y_axis) | {"shapes": shading}}
+    return {"data": traces, "layout": layout(x_axis, y_axis) | {"shapes": shading}}
 
 
 def numbered_figure(traces: list[Figure], x_title: str, y_axis: Figure) -> Figure:
     """A figure over periods that have numbers and not dates."""
     x_axis = {"title": {"text": x_title, "standoff": 4}, "zeroline": False, "tickformat": ",d"}
-    return {"data": traces, "layout": _layout(x_axis, y_axis)}
+    return {"data": traces, "layout": layout(x_axis, y_axis)}
 
 
-def _layout(x_axis: Figure, y_axis: Figure) -> Figure:
+def layout(x_axis: Figure, y_axis: Figure) -> Figure:
     axis = {
         "fixedrange": True,
         "automargin": True,
