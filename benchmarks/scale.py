@@ -85,7 +85,7 @@ def commands(folder: Path, sizes: tuple[int, ...]) -> Iterator[Line]:
 def functions(folder: Path, sizes: tuple[int, ...]) -> Iterator[Line]:
     """All but `read` are given posts that are labelled already."""
     yield "function", *COLUMNS
-    yield row("read", sizes, lambda size: _timed(hubbub.read, month_of_posts(folder, size), size))
+    yield row("read", sizes, lambda size: _timed(hubbub.read, month_of_posts(folder, size)))
     posts = {
         size: hubbub.label(hubbub.read(month_of_posts(folder, size)), model="fast")
         for size in {*sizes, *FOR_ACCURATE}
@@ -106,12 +106,13 @@ def functions(folder: Path, sizes: tuple[int, ...]) -> Iterator[Line]:
         "evaluate": lambda x: hubbub.evaluate(x, label="mood", against="sentiment"),
     }.items():
         chosen = FOR_ACCURATE if name == "label" else sizes
-        yield row(name, chosen, lambda size, work=work: _timed(work, posts[size], size))
+        yield row(name, chosen, lambda size, work=work: _timed(work, posts[size]))
 
 
-def _timed(work: Callable[[object], object], given: object, size: int) -> float:
-    """Small jobs run twice, since the first pays for imports."""
-    return seconds(lambda: work(given), repeats=2 if size <= 1_000 else 1)
+def _timed(work: Callable[[object], object], given: object) -> float:
+    """A quick job runs twice, since the first pays for imports and for fresh memory."""
+    first = seconds(lambda: work(given))
+    return first if first > 15 else min(first, seconds(lambda: work(given)))
 
 
 def http(folder: Path, sizes: tuple[int, ...]) -> Iterator[Line]:
@@ -127,7 +128,8 @@ def http(folder: Path, sizes: tuple[int, ...]) -> Iterator[Line]:
     def send(route: str, body: Callable[[pl.DataFrame], dict], most: int, size: int) -> float:
         bodies = (body(watching.posts(at, min(size, most))) for at in range(0, size, most))
         requests = (client.build_request("POST", route, json=each) for each in bodies)
-        return sum(_timed(lambda r: client.send(r).raise_for_status(), r, size) for r in requests)
+        clock = _timed if size < most else lambda work, given: seconds(partial(work, given))
+        return sum(clock(lambda r: client.send(r).raise_for_status(), r) for r in requests)
 
     with watching.serving(folder / "posts.hubbub") as (_, client):
         for name, body, most, chosen in (

@@ -28,7 +28,7 @@ def posts(first: int, count: int) -> pl.DataFrame:
     """Ids rise as X's do. A fifth of the posts are comments, in threads of 200."""
     at = pl.int_range(first, first + count, eager=True)
     return pl.select(
-        id=(at + 10**18).cast(pl.String),
+        id=(at + 10**18 + 1).cast(pl.String),
         created_at=pl.lit(START) + pl.duration(microseconds=at * MICROSECONDS_APART),
         author="user" + (at * 7_919 % 1_000_003).cast(pl.String),
         thread_id=pl.when(at % 5 == 0).then(pl.format("t{}-{}", at // 50_000, at % 250)),

@@ -20,7 +20,11 @@ def sample(posts: pl.DataFrame, *, n: int = 300, seed: int = 0) -> pl.DataFrame:
     """
     if n < 1 or seed < 0:
         raise HubbubError(f"Cannot draw {n} posts with seed {seed}. Try -n 300 --seed 0.")
-    rows = np.random.default_rng(seed).permutation(labelled_rows(posts))[:n]
+    rows = labelled_rows(posts)
+    # Salted, since the user's own program may have chosen these posts with the same seed.
+    lots = np.random.default_rng([seed, *b"sample"]).random(len(rows))
+    drawn = np.argpartition(lots, min(n, len(rows)) - 1)[:n]
+    rows = rows[drawn[np.argsort(lots[drawn])]]
     keys = _keys(posts, among=posts["text"][rows])[rows]
     return posts.select("text")[rows].with_columns(
         pl.lit(None, pl.String).alias(CHECKED), (f"n{len(posts)}-" + keys).alias(KEY)

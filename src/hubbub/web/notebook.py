@@ -89,7 +89,7 @@ def _bars(
     """For each of the first categories a bar of each series, with its interval."""
     shown = table[category].unique(maintain_order=True)
     is_cut = len(shown) > MOST_BARS
-    x_axis = {"type": "category", "tickangle": "auto"}
+    x_axis = {"type": "category", "tickangle": None}
     x_axis["title"] = f"the first {MOST_BARS} of {len(shown):,}" * is_cut
     shown = shown.head(MOST_BARS)
     parts = table.filter(pl.col(category).is_in(shown.implode())).partition_by(series)

@@ -17,6 +17,7 @@ Topics = Sequence[str | Sequence[str]] | Mapping[str, str | Sequence[str]]
 _SUGGESTIONS = 3
 _FEW_POSTS = 5
 _POSTS_SEARCHED = 200_000
+_MAY_BE_RESPELLED = r"[^\x00-\x7f]|&amp;"  # By `_plain`, which is slow.
 
 
 def parse(typed: Topics, *, pair_columns: Sequence[str] | None = None) -> tuple[Topic, ...]:
@@ -48,15 +49,17 @@ def parse(typed: Topics, *, pair_columns: Sequence[str] | None = None) -> tuple[
 
 def find(texts: pl.Series, topics: Sequence[Topic]) -> dict[int, Mentions]:
     """The posts that name a topic, by row. Every topic must appear."""
-    texts = _plain(texts)
     # Polars sets aside most posts far sooner than Python could.
     starts = "|".join(pl.escape_regex(words_of(name)[0]) for topic in topics for name in topic)
-    rows = texts.str.contains(f"(?i){starts}").arg_true()
-    posts = (Mentions.of(text, *topics) for text in texts[rows])
+    rows = texts.cast(pl.String).str.contains(f"(?i:{starts})|{_MAY_BE_RESPELLED}").arg_true()
+    plain = _plain(texts[rows])
+    is_likely = plain.str.contains(f"(?i){starts}")
+    rows, plain = rows.filter(is_likely), plain.filter(is_likely)
+    posts = (Mentions.of(text, *topics) for text in plain)
     found = {row: post for row, post in zip(rows, posts, strict=True) if post.found}
     seen = {mention.topic for post in found.values() for mention in post.found}
     if missing := [topic for at, topic in enumerate(topics) if at not in seen]:
-        counts = _word_counts(texts)
+        counts = _word_counts(_plain(texts.head(_POSTS_SEARCHED)))
         raise HubbubError(" ".join(_never_named(topic, counts) for topic in missing))
     return found
 
