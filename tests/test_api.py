@@ -71,3 +71,20 @@ def test_the_fast_model_needs_no_heavy_library():
 def test_a_mistyped_option_is_refused():
     with pytest.raises(TypeError, match="modle"):
         hubbub.label("I love it", modle="fast")
+
+
+def test_pandas_periods_and_bins_are_groups_by_their_names(tmp_path):
+    frame = pd.DataFrame(
+        {
+            "text": ["I love it", "I hate it"],
+            "month": pd.period_range("2026-01", periods=2, freq="M"),
+            "size": pd.cut([1, 7], [0, 5, 10]),
+        }
+    )
+    table = hubbub.shares(frame, by=["month", "size"], model="fast")
+    assert table.loc[0, ["month", "size"]].tolist() == ["2026-01", "(0, 5]"]
+    assert hubbub.label(frame, model="fast")["month"].equals(frame["month"])
+
+    frame.drop(columns="size").to_parquet(tmp_path / "posts.parquet")
+    hubbub.write(hubbub.read(tmp_path / "posts.parquet"), tmp_path / "posts.csv")
+    assert hubbub.read(tmp_path / "posts.csv")["text"].to_list() == frame["text"].tolist()

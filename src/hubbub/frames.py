@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from typing import Any
 
 import polars as pl
@@ -95,10 +96,11 @@ def _from_pandas(frame: Any) -> pl.DataFrame:
 def _from_pandas_column(column: Any) -> pl.Series:
     import pyarrow
 
-    try:
-        return pl.Series(pyarrow.array(column, from_pandas=True))
-    except (pyarrow.ArrowException, OverflowError, UnicodeError):  # Values of mixed types.
-        return _texts(column.astype(object).where(column.notna(), None).tolist())
+    values = getattr(column.dtype, "categories", column)
+    if not str(values.dtype).startswith(("period", "interval")):  # Arrow holds bare numbers.
+        with suppress(pyarrow.ArrowException, OverflowError, UnicodeError):  # Mixed types.
+            return pl.Series(pyarrow.array(column, from_pandas=True))
+    return _texts(column.astype(object).where(column.notna(), None).tolist())
 
 
 def _texts(x: Any) -> pl.Series:
@@ -114,7 +116,7 @@ def _texts(x: Any) -> pl.Series:
     values = [x] if isinstance(x, str) else list(x)
     try:
         return pl.Series(values, dtype=pl.String)
-    except (TypeError, UnicodeError):
+    except (TypeError, ValueError):
         return pl.Series([_text(value) for value in values], dtype=pl.String)
 
 

@@ -17,8 +17,10 @@ def own_column(posts: pl.DataFrame, name: str, option: str) -> pl.Series:
     """The user's column `name`, which is `NAME_input` if labelling has taken its name."""
     moved = f"{name}_input"
     column = spellings.column(posts, moved if moved in posts.columns else name, option)
-    if column.dtype.is_nested():
-        raise HubbubError(f"The column {name!r} holds lists. Give {option} a plain column.")
+    if column.dtype.is_nested() or isinstance(column.dtype, pl.BaseExtension):
+        raise HubbubError(
+            f"The column {name!r} holds lists or objects. Give {option} a plain column."
+        )
     return column.dt.to_string("iso") if column.dtype == pl.Duration else column
 
 

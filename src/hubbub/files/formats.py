@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, islice
+from pathlib import Path
 
 import polars as pl
 
@@ -15,10 +16,11 @@ from hubbub.files.conversion import is_own_output
 from hubbub.files.limits import NoPostsError
 from hubbub.files.options import ReadOptions
 from hubbub.files.sources import Source
-from hubbub.files.streams import BATCH_ROWS, ahead, gathered
+from hubbub.files.streams import ahead, gathered
 
 _OTHER_KINDS = re.compile(rb"\s*+(<!doctype|<html|<\?xml|%PDF|\{\\rtf)|.{257}ustar", re.I | re.S)
 _TABLE_NAME = re.compile(r"\.(csv|tsv|tab)(\.\w+)?$", re.IGNORECASE)
+_ROWS_AT_ONCE = 4_096
 _HEAD_CHUNKS = 8  # Enough for a whole line of JSON, even one with a page of posts.
 
 
@@ -46,7 +48,8 @@ def _sheets(source: Source, options: ReadOptions, unread: list[str]) -> list[Par
 
     def tables(cells: pl.DataFrame, account: FileAccount) -> Iterator[pl.DataFrame]:
         account.format = "Excel"
-        return _slices(workbooks.table(cells, options, account).lazy(), source)
+        table = workbooks.table(cells, options, account)
+        return _in_batches(table.iter_slices(_ROWS_AT_ONCE), len(table), source)
 
     chosen, others = workbooks.sheets(source.whole(), options)
     unread += (f"{source.name}, sheet {name}: It has no column of posts." for name in others)
@@ -58,21 +61,26 @@ def _sheets(source: Source, options: ReadOptions, unread: list[str]) -> list[Par
 
 
 def _parquet(source: Source, account: FileAccount) -> Iterator[pl.DataFrame]:
-    account.format = "Parquet"
+    """Arrow reads a page at a time. Polars would hold a row group, which can be the whole file."""
+    import pyarrow.parquet
+
+    account.format, whole = "Parquet", source.whole()
+    readable = whole if isinstance(whole, Path) else pyarrow.BufferReader(whole)
     try:
-        yield from _slices(pl.scan_parquet(source.whole(), glob=False), source)
-    except pl.exceptions.PolarsError as error:
-        raise NoPostsError("It is cut off or damaged. Download or export it again.") from error
+        with pyarrow.parquet.ParquetFile(readable, buffer_size=1 << 20, pre_buffer=False) as file:
+            batches = map(pl.DataFrame, file.iter_batches(_ROWS_AT_ONCE))
+            yield from _in_batches(batches, file.metadata.num_rows, source)
+    except (pyarrow.ArrowException, OSError) as error:
+        raise NoPostsError(
+            "It is cut off or damaged, or has 128-bit integers. Download or export it again."
+        ) from error
 
 
-def _slices(table: pl.LazyFrame, source: Source) -> Iterator[pl.DataFrame]:
-    height, start, rows = table.select(pl.len()).collect().item(), 0, BATCH_ROWS // 10
-    while start < height:
-        batch = table.slice(start, rows).collect()
-        start += len(batch)
-        source.share_read = start / height
+def _in_batches(parts: Iterator[pl.DataFrame], rows: int, source: Source) -> Iterator[pl.DataFrame]:
+    done = 0
+    for batch in gathered(parts):
+        source.share_read = (done := done + len(batch)) / rows
         yield batch
-        rows = max(min(BATCH_ROWS, (24 << 20) * len(batch) // int(batch.estimated_size() + 1)), 1)
 
 
 def _text(

@@ -8,6 +8,8 @@ _YES, _NO = ("true", "t", "yes", "y", "1", "1.0"), ("false", "f", "no", "n", "0"
 
 def texts(values: pl.Series) -> pl.Series:
     """Any column as text, with lists and structs as JSON."""
+    if isinstance(values.dtype, pl.BaseExtension):  # Such as pandas' periods, in Parquet.
+        values = values.ext.storage()
     if values.dtype.is_nested():
         wrapped = values.to_frame("v").select(pl.struct("v").struct.json_encode()).to_series()
         return wrapped.str.slice(5).str.head(-1).replace("null", None).alias(values.name)

@@ -142,6 +142,7 @@ def _flat(table: pl.DataFrame) -> pl.DataFrame:
         pl.nth(at).map_batches(values.texts, pl.String, is_elementwise=True)
         for at, dtype in enumerate(table.dtypes)
         if dtype.is_nested()
+        or isinstance(dtype, pl.BaseExtension)
         or dtype in (pl.Categorical, pl.Enum, pl.Duration, pl.Binary, pl.Object)
     )
 
