@@ -63,10 +63,10 @@ def restore(posts: pl.DataFrame) -> pl.DataFrame:
         raise HubbubError(
             f"{', '.join(PROBABILITIES)} must be numbers. Add --model to label the posts afresh."
         ) from error
-    chances = posts.select(PROBABILITIES).fill_null(0).to_numpy()
     is_labelled = pl.all_horizontal(pl.col(PROBABILITIES).is_not_null())
+    likeliest = pl.concat_arr(PROBABILITIES).arr.arg_max()
     derived = {
-        "sentiment": pl.when(is_labelled).then(Prediction(SENTIMENTS, chances).likeliest()),
+        "sentiment": pl.when(is_labelled).then(pl.lit(pl.Series(SENTIMENTS)).gather(likeliest)),
         "skipped": pl.when(~is_labelled).then(pl.lit("empty")),
     }
     return posts.with_columns(

@@ -1,9 +1,9 @@
 """The API's routes for texts and single posts."""
 
 import asyncio
+import secrets
 import threading
 import time
-import uuid
 from collections.abc import Iterator
 from pathlib import Path as FilePath
 from tempfile import TemporaryDirectory
@@ -55,7 +55,12 @@ def label(given: schemas.Texts) -> Response:
 def add_posts(given: schemas.NewPosts, store: TheStore) -> Any:
     """Label posts and keep them, and remove others, all or nothing."""
     scope = f"api/{given.source}/"
-    rows = [vars(post) | {"key": scope + (post.id or uuid.uuid4().hex)} for post in given.posts]
+    # Keys that grow with time keep the store's index quick to add to.
+    request = f"{time.time_ns()}-{secrets.token_hex(4)}"
+    rows = [
+        vars(post) | {"key": scope + (post.id or f"{request}-{at:04}")}
+        for at, post in enumerate(given.posts)
+    ]
     posts = FirstPass.of(store)(pl.DataFrame(rows, GIVEN))
     deleted = [scope + post_id for post_id in given.deleted]
     return store.commit(given.source, posts, deleted=deleted)._asdict()
