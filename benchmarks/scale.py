@@ -7,6 +7,7 @@ import sys
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
+from statistics import fmean
 from subprocess import CalledProcessError
 from tempfile import TemporaryDirectory
 
@@ -110,9 +111,11 @@ def functions(folder: Path, sizes: tuple[int, ...]) -> Iterator[Line]:
 
 
 def _timed(work: Callable[[object], object], given: object) -> float:
-    """A quick job runs twice, since the first pays for imports and for fresh memory."""
-    first = seconds(lambda: work(given))
-    return first if first > 15 else min(first, seconds(lambda: work(given)))
+    """The mean of up to ten runs, so that a short job meets as much noise as a long one."""
+    times = [seconds(lambda: work(given))]
+    while len(times) <= 10 and sum(times) < 10:
+        times.append(seconds(lambda: work(given)))
+    return fmean(times[1:] or times)  # The first pays for imports.
 
 
 def http(folder: Path, sizes: tuple[int, ...]) -> Iterator[Line]:

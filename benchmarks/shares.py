@@ -1,9 +1,6 @@
 """How near `shares` comes to the true shares on `test` data, beside QuaPy, VADER and RoBERTa."""
 
-import sys
 import time
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 import polars as pl
@@ -11,7 +8,7 @@ from quapy.method.aggregative import ACC, EMQ, PACC, KDEyML
 from sklearn.base import BaseEstimator, ClassifierMixin
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
-from benchmarks.common import DATA, HUBBUB, print_table, run
+from benchmarks.common import print_table
 from benchmarks.quantifying import counted, estimated, labelled, natural, validation_posts
 from hubbub.analyses import estimates, two_models
 from hubbub.analyses.groups import Groups
@@ -109,14 +106,6 @@ def two_model_errors(topics):
         yield name, *(share_error(wanted, shares) for shares in found)
 
 
-def ten_million():
-    texts = pl.concat(pl.read_parquet(pool, columns="text") for pool in DATA.glob("unlabelled/*"))
-    posts = texts.sample(10_000_000, with_replacement=True, seed=0).with_row_index("id")
-    with TemporaryDirectory() as folder:
-        posts.write_parquet(path := Path(folder, "posts.parquet"))
-        return run(*HUBBUB, "shares", path)
-
-
 def main():
     tweeteval, airline = labelled("tweeteval_sentiment", "test"), labelled("airline", "test")
     topics = natural(tweeteval.drop_nulls("topic").with_columns(group="topic"))
@@ -134,7 +123,4 @@ def main():
 
 
 if __name__ == "__main__":
-    if "--large" in sys.argv:
-        print_table(["hubbub shares", "seconds (60)", "MB"], [("10,000,000 posts", *ten_million())])
-    else:
-        main()
+    main()

@@ -15,6 +15,7 @@ import polars as pl
 from hubbub.errors import HubbubError
 from hubbub.files import formulas, paths, values
 from hubbub.files.paths import AnyPath
+from hubbub.files.streams import BATCH_ROWS
 
 if TYPE_CHECKING:
     from hubbub.files.spool import Spool
@@ -44,7 +45,7 @@ def write(
         spool = _spooled(chain(first, batches), draft, path) if len(first) > 1 else None
         with _explaining_failure(path):
             if kind != "parquet":
-                _write_cells(spool or first, draft, kind, raw_csv=raw_csv)
+                _write_cells(spool or _in_slices(first[0]), draft, kind, raw_csv=raw_csv)
             elif spool is None:
                 first[0].write_parquet(draft, compression_level=1)
             else:
@@ -114,6 +115,11 @@ def _spooled(batches: Iterable[pl.DataFrame], draft: Path, path: AnyPath) -> "Sp
         with _explaining_failure(path):
             spool.close()
     return spool
+
+
+def _in_slices(table: pl.DataFrame) -> Iterator[pl.DataFrame]:
+    """Cells are copied on their way out. A table with no rows still has a header."""
+    return (table[at : at + BATCH_ROWS] for at in range(0, len(table) or 1, BATCH_ROWS))
 
 
 def _write_cells(batches: Iterable[pl.DataFrame], draft: Path, kind: str, *, raw_csv: bool) -> None:
