@@ -168,6 +168,13 @@ def test_loading_and_failure_are_shown_and_it_recovers(look, full):
     page.sees("#pulse", "Live")
 
 
+def test_a_server_that_falls_silent_is_not_shown_as_live(look, full):
+    page, held = look("/posts"), []
+    page.sees("#pulse", "Live")
+    page.route("**/api/changes*", lambda route: held.append(route))
+    page.sees("#pulse", "Offline")
+
+
 def test_a_link_leads_on_to_its_page_after_signing_in(look, full):
     page = look("/posts?sentiment=neutral", access=Access("a-token-of-ample-length"))
     for token, shown in (("wrong", "not the token"), ("a-token-of-ample-length", "4 posts")):

@@ -3,6 +3,8 @@
 
 const REFRESH_ANYWAY_MS = 10000; // A source falls silent without the store changing.
 const RETRY_MS = 2000;
+const SILENCE_MS = 8000; // A dropped network can leave a request waiting for ever.
+const UNREACHED = "The server cannot be reached.";
 const REST_FACTOR = 4; // A paced panel keeps the server busy a fifth of the time at most.
 
 const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
@@ -12,7 +14,7 @@ let isPressed = false;
 
 async function ask(address, options) {
   const reply = await fetch(address, options).catch(() => {
-    throw new Error("The server cannot be reached.");
+    throw new Error(UNREACHED);
   });
   if (reply.status === 401) location.reload();
   if (reply.ok) return reply;
@@ -124,7 +126,8 @@ async function followStore() {
   const pulse = document.getElementById("pulse");
   for (let known = -1; ; await sleep(document.hidden ? RETRY_MS : 30)) {
     try {
-      const { revision } = await (await ask(`/api/changes?after=${known}`)).json();
+      const reply = await ask(`/api/changes?after=${known}`, { signal: AbortSignal.timeout(SILENCE_MS) });
+      const { revision } = await reply.json().catch(() => Promise.reject(new Error(UNREACHED)));
       if (revision !== known) announce();
       if (document.body.classList.contains("away")) warn("");
       document.body.classList.remove("away");
