@@ -60,8 +60,9 @@ def load(
     kept = None if named else columns.FOR_TOTALS
 
     def check(posts: "pl.DataFrame") -> None:
+        with_labels = labeller.complete(posts.clear())
         for name in by:
-            columns.own_column(labeller.complete(posts.clear()), name, "--by")
+            columns.own_column(with_labels, name, "--by")
         if every:
             periods.ends_of(posts)
 

@@ -34,7 +34,9 @@ def kernel(function: Function) -> Function:
     def run(rows: Sized, *others: object) -> object:
         global _rows_to_interpret
         _rows_to_interpret -= len(rows)
-        return (function if _rows_to_interpret > 0 else _compiled(function))(rows, *others)
+        with _compiling:  # Or else each thread would compile a copy of its own.
+            chosen = function if _rows_to_interpret > 0 else _compiled(function)
+        return chosen(rows, *others)
 
     return cast(Function, run)
 
@@ -50,10 +52,9 @@ def _compiled(function: Callable[..., object]) -> Any:
     """The machine code is made on the first call, and kept on disk."""
     import numba
 
-    with _compiling:
-        register = numba.extending.register_jitable
-        while _parts_to_register:
-            register(forceinline=True, _nrt=False, error_model="numpy")(_parts_to_register.pop())
+    register = numba.extending.register_jitable
+    while _parts_to_register:
+        register(forceinline=True, _nrt=False, error_model="numpy")(_parts_to_register.pop())
     dispatcher = numba.njit(function, nogil=True, error_model="numpy")
     with suppress(RuntimeError):  # Neither the package's folder nor the user's may be writable.
         dispatcher.enable_caching()

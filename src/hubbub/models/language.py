@@ -1,11 +1,13 @@
 """Each post's language. The fast pass settles most, and CLD2 is asked about the rest."""
 
+import re
 import threading
 
 import numpy as np
 import polars as pl
 import pycld2
 
+from hubbub.models.cleaning import HANDLE, LINK
 from hubbub.models.fast import VOTING_LANGUAGES, Scores, fast_model
 from hubbub.models.pieces import Pieces
 
@@ -18,8 +20,8 @@ FEW_WORDS = 4
 FEWEST_VOTES, VOTES_A_WORD, MAJORITY = 3, 0.3, 0.75
 
 _RENAMED = {"iw": "he", "jw": "jv", "zh-Hant": "zh"}
-# Links, handles and all but letters. A Unicode word boundary would treble the time.
-_NOT_WORDS = r"(?i:https?://|www\.|pic\.twitter)\S*|@\w+(?:[.@]\w+)*|[^\p{L}\p{M}'’ ]"
+# Links, handles and all but letters. Unicode's word boundaries would treble the time.
+_NOT_WORDS = re.sub(r"\\[bB]", r"(?-u:\g<0>)", rf"{LINK}|{HANDLE}|[^\p{{L}}\p{{M}}'’ ]")
 _ONLY_HANGUL = r"^[^A-Za-z]*\p{Hangul}[^A-Za-z]*$"
 _ASKING_CLD2 = threading.Lock()  # Threads that ask together spend longer handing over the GIL.
 

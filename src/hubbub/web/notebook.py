@@ -49,8 +49,10 @@ def _figure(table: pl.DataFrame) -> Figure:
         scores = table.filter(pl.col("measure").is_in(["precision", "recall", "f1"]))
         return _bars(scores, "class", "measure", "value", ("low", "high"))
     if has("start", "negative", "expected"):
-        jumps = table.select("start", "negative", "expected").unpivot(index="start")
-        return _bars(jumps, "start", "variable", "value")
+        jumps = table.select("start", "negative", "expected").unpivot(
+            index="start", value_name="posts"
+        )
+        return _bars(jumps, "start", "variable", "posts")
     if has("theme", "posts"):
         return _bars(table.with_columns(of=pl.lit("posts")), "theme", "of", "posts")
     if has("signal", "lag", "r"):
